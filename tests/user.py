@@ -205,6 +205,19 @@ class User:
         grid = self.find("posterior table").cells.grid
         return {row[0]: dict(zip(grid.headers[1:], row[1:], strict=True)) for row in grid.rows}
 
+    def lesson(self, name, step=1):
+        self.window.teaching.open_bundled(name)
+        self.window.teaching.go_to(step - 1)
+        self.watch()
+
+    def watch(self):
+        """Waits for the demonstration's frame, and gives the figures under it."""
+        self.settle()
+        pause(5)
+        wait_until(lambda: not self.window.demonstration.player.busy)
+        wait_until(lambda: not any(each.owed for each in self.window.findChildren(Paced)))
+        return self.window.demonstration.facts.facts if self.window.demonstration.plots else {}
+
     def follow(self, name, words):
         """Clicks the first link with these words in a label, where it is drawn."""
         pause(5)

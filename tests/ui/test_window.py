@@ -4,6 +4,8 @@ from tests.user import pause
 from workbench.project.examples import example_titles
 
 DOCKS = {
+    "demonstration",
+    "lesson",
     "data",
     "model",
     "priors",

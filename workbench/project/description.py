@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 import cattrs
 import numpy as np
@@ -17,6 +17,7 @@ from workbench.expressions.operations import Array
 from workbench.inference.stored import StoredChains
 from workbench.project.document import MOST_ANALYSES, MOST_PINS, Document
 
+Kind = TypeVar("Kind")
 # These belong to one run of the program on one machine, or follow from other fields.
 _NOT_SAVED = {"Analysis": ("identity",), "FitOptions": ("threads",), "Table": ("excluded", "broken")}
 
@@ -36,8 +37,8 @@ def _omitted(kind: type) -> dict[str, Any]:
     return {name: cattrs.override(omit=True) for name in _NOT_SAVED.get(kind.__name__, ())}
 
 
-def described(contents: Contents, keep: Callable[[Array], str]) -> dict[str, Any]:
-    """`keep` takes an array, and gives the name that stands for it."""
+def described(contents: object, keep: Callable[[Array], object]) -> dict[str, Any]:
+    """`keep` takes an array, and gives what stands for it."""
     converter = cattrs.Converter(unstruct_collection_overrides={frozenset: sorted})
     converter.register_unstructure_hook_factory(
         is_dataclass, lambda kind: make_dict_unstructure_fn(kind, converter, **_omitted(kind))
@@ -52,6 +53,12 @@ def described(contents: Contents, keep: Callable[[Array], str]) -> dict[str, Any
 
 def from_description(description: dict[str, Any], array: Callable[[str], Array]) -> Contents:
     """Anything that is not as the format says raises ValueError, TypeError or KeyError."""
+    contents = structured(description, Contents, array)
+    _check(contents.document)
+    return contents
+
+
+def structured(description: object, wanted: type[Kind], array: Callable[[Any], Array]) -> Kind:
     converter = cattrs.Converter(detailed_validation=False, forbid_extra_keys=True)
     converter.register_structure_hook_factory(
         is_dataclass, lambda kind: make_dict_structure_fn(kind, converter, **_omitted(kind))
@@ -60,12 +67,11 @@ def from_description(description: dict[str, Any], array: Callable[[str], Array])
     for kind in (str, int, bool):
         converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook(float, lambda number, _: float(number))
+    converter.register_structure_hook(float | str, lambda value, _: value if type(value) is str else float(value))
     try:
-        contents = converter.structure(description, Contents)
+        return converter.structure(description, wanted)
     except (cattrs.ForbiddenExtraKeysError, AttributeError, ValueError) as error:
         raise ValueError(str(error)) from None
-    _check(contents.document)
-    return contents
 
 
 def _exactly(value: Any, kind: type) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
@@ -16,6 +17,8 @@ from workbench.results.view import View
 SUFFIX = ".bayes"
 MOST_ANALYSES = 200
 MOST_PINS = 6
+
+Settings = Mapping[str, float | str]
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,18 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Showing:
+    """The demonstration that goes with an analysis."""
+
+    name: str
+    settings: Settings = field(default_factory=dict)
+    steps: int = 0
+    """How many it has taken when it is first shown."""
+    speed: int = 0
+    """Steps a second, or 0 for its usual speed."""
+
+
+@dataclass(frozen=True)
 class Analysis:
     name: str
     text: str
@@ -49,6 +64,7 @@ class Analysis:
     form: Form | None = None
     """What writes the text, unless the user types it."""
     pins: tuple[Pin, ...] = ()
+    showing: Showing | None = None
     identity: object = field(default_factory=object, compare=False, repr=False)
     """The same through every edit of one analysis."""
 

@@ -31,7 +31,7 @@ _ABOUT = (
 
 
 def commands(window: MainWindow) -> list[Command]:
-    return [*_file(window), *_edit(window), *_analysis(window), *_view(window)]
+    return [*_file(window), *_edit(window), *_analysis(window), *window.teaching.commands(), *_view(window)]
 
 
 def _file(window: MainWindow) -> list[Command]:
@@ -123,7 +123,7 @@ def _view(window: MainWindow) -> list[Command]:
         *(
             Command("View", dock.windowTitle(), partial(switch, name), checked=partial(is_open, name))
             for name, dock in window.docks.items()
-            if dock.widget() is not window.compare
+            if dock.widget() not in (window.compare, window.teaching.panel)
         ),
         Command("View", "Reset the layout", lambda: window.arrangement.reset(), starts_group=True),
         Command("Help", "Help on the analyses", window.show_help, "F1"),

@@ -103,7 +103,7 @@ class Files(QObject):
         elif answer == "save" and self.save():
             self._after_saving = partial(self.guard, then)
 
-    def _take(
+    def take(
         self, document: Document, chains: Sequence[StoredChains] = (), place: Place | None = None, saved: bool = True
     ) -> None:
         self.controller.files.stop()
@@ -113,10 +113,10 @@ class Files(QObject):
         self.changed.emit()
 
     def new_project(self) -> None:
-        self.guard(lambda: self._take(empty_document()))
+        self.guard(lambda: self.take(empty_document()))
 
     def open_example(self, name: str) -> None:
-        self.guard(lambda: self._take(example(name)))
+        self.guard(lambda: self.take(example(name)))
 
     def open_project(self, path: Path) -> None:
         path = path.absolute()
@@ -126,7 +126,7 @@ class Files(QObject):
                 # The prompt has just saved over what was read.
                 return self.open_project(path)
             self.recent.add(path)
-            return self._take(contents.document, contents.chains, place)
+            return self.take(contents.document, contents.chains, place)
 
         self.read_project(path, opened)
 
@@ -142,7 +142,7 @@ class Files(QObject):
         self._read(read, lambda found: self.guard(partial(then, *found)))
 
     def take_recovered(self, contents: Contents, place: Place | None) -> None:
-        self._take(contents.document, contents.chains, place, saved=False)
+        self.take(contents.document, contents.chains, place, saved=False)
 
     def take_data(self, sheet: Sheet, as_new: bool) -> None:
         document, controller = self.controller.document, self.controller
@@ -153,7 +153,7 @@ class Files(QObject):
             keep = not self.holds_work and is_users_own(document.analysis)
 
             def take(made: Document) -> None:
-                self._take(made, saved=sheet.source is not None)
+                self.take(made, saved=sheet.source is not None)
                 self.data_opened.emit()
 
             self._read(

@@ -120,6 +120,7 @@ QDialog#preview { background: @ground; }
 QDialog#preview QPushButton { padding: 4px 12px; }
 QFrame[look="panel"] { background: @panel; border-radius: 6px; }
 QPushButton[look="primary"]:enabled { background: @posterior; border-color: @posterior; color: @panel; }
+QLabel[look="task"] { background: @ground; border-left: 3px solid @prediction; padding: 6px; }
 QLabel[look="muted"] { color: @muted; }
 QLabel[look="heading"] { font-weight: bold; }
 QLabel[look="title"] { font-weight: bold; color: @muted; }

@@ -91,9 +91,14 @@ class Choice(QComboBox):
             self.setCurrentIndex(list(self._options).index(key))
             self._offering = False
 
+    def clear_choice(self) -> None:
+        self._offering = True
+        self.setCurrentIndex(-1)
+        self._offering = False
+
     @property
     def key(self) -> str:
-        return list(self._options)[self.currentIndex()] if self._options else ""
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else ""
 
     def _changed(self) -> None:
         if not self._offering:

@@ -24,6 +24,7 @@ from workbench.ui.panels.chains import HistogramPanel, TracePanel
 from workbench.ui.panels.checks import ChecksPanel
 from workbench.ui.panels.compare import ComparePanel
 from workbench.ui.panels.data import DataPanel
+from workbench.ui.panels.demonstration import DemonstrationPanel
 from workbench.ui.panels.model import ModelPanel
 from workbench.ui.panels.notes import NotesPanel
 from workbench.ui.panels.pins import PinMenu
@@ -36,6 +37,7 @@ from workbench.ui.prompts import Prompts
 from workbench.ui.recovery import Recovery
 from workbench.ui.status_bar import StatusBar
 from workbench.ui.tabs import AnalysisTabs
+from workbench.ui.teaching import Teaching
 from workbench.ui.widgets import configured
 
 if TYPE_CHECKING:
@@ -76,6 +78,9 @@ class MainWindow(QMainWindow):
         self.compare = ComparePanel(self.controller)
         self.docks["compare"] = Dock(self.compare, self)
         self.docks["compare"].visibilityChanged.connect(self.compare.comparing.want)
+        self.teaching, self.demonstration = Teaching(self), DemonstrationPanel(controller)
+        self.docks["demonstration"] = Dock(self.demonstration, self)
+        self.docks["lesson"] = Dock(self.teaching.panel, self)
         self._menus = Menus(self)
         self.addToolBarBreak()
         self.addToolBar(self.banner)
@@ -130,6 +135,7 @@ class MainWindow(QMainWindow):
     def stop(self) -> None:
         self.files.stop()
         self.compare.comparing.stop()
+        self.demonstration.player.stop()
         self.controller.stop()
 
     def _restyle(self) -> None:
@@ -167,5 +173,6 @@ class MainWindow(QMainWindow):
             self.arrangement.remember()
         self.recovery.close(keep_unsaved)
         self.compare.comparing.close()
+        self.demonstration.player.close()
         self.controller.close()
         self.close()

@@ -61,9 +61,6 @@ class Grips(QObject):
     def pixel(self, x: float, y: float) -> QPointF:
         return QPointF(self.plot.view.viewportTransform().map(self.plot.box.mapViewToScene(QPointF(x, y))))
 
-    def _place(self, pixel: QPointF) -> QPointF:
-        return QPointF(self.plot.box.mapSceneToView(self.plot.view.viewportTransform().inverted()[0].map(pixel)))
-
     def _near(self, pixel: QPointF) -> Grip | None:
         def distance(grip: Grip) -> float:
             away = self.pixel(grip.x, grip.y or 0.0) - pixel
@@ -88,23 +85,23 @@ class Grips(QObject):
     def _press(self, pixel: QPointF) -> None:
         self._pressed, self._held, self._sweeping = pixel, self._near(pixel), False
         if self._held:
-            self._offset = self._held.x - self._place(pixel).x()
+            self._offset = self._held.x - self.plot.place(pixel).x()
             self.taken.emit(self._held)
 
     def _move(self, pixel: QPointF) -> None:
         if self._held:
-            self.moved.emit(self._held, self._place(pixel).x() + self._offset)
+            self.moved.emit(self._held, self.plot.place(pixel).x() + self._offset)
         elif self._pressed is None:
             shape = Qt.CursorShape.SizeHorCursor if self._near(pixel) else Qt.CursorShape.ArrowCursor
             self.plot.view.viewport().setCursor(shape)
         elif self._sweeping or abs(pixel.x() - self._pressed.x()) > _REACH / 2:
             self._sweeping = True
-            self.swept.emit(*sorted(self._place(end).x() for end in (self._pressed, pixel)))
+            self.swept.emit(*sorted(self.plot.place(end).x() for end in (self._pressed, pixel)))
 
     def _release(self, pixel: QPointF) -> None:
         held, self._held, self._pressed = self._held, None, None
         if held:
             self.released.emit(held)
         elif not self._sweeping:
-            self.clicked.emit(self._place(pixel).x(), self._place(pixel).y())
+            self.clicked.emit(self.plot.place(pixel).x(), self.plot.place(pixel).y())
         self.finished.emit()

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
@@ -127,6 +127,10 @@ class Plot(QWidget):
         self.caption.say(figure.caption)
         self.painting.figure = figure
         self.painting.update()
+
+    def place(self, pixel: QPointF) -> QPointF:
+        """In the figure's own units."""
+        return QPointF(self.box.mapSceneToView(self.view.viewportTransform().inverted()[0].map(pixel)))
 
     def _set_frame(self, figure: Figure) -> None:
         self.axes["bottom"].whole_numbers = figure.whole_numbers

@@ -1,0 +1,1 @@
+"""Lesson scripts, and the demonstrations that are not models."""
