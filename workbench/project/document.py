@@ -65,6 +65,8 @@ class Analysis:
     """What writes the text, unless the user types it."""
     pins: tuple[Pin, ...] = ()
     showing: Showing | None = None
+    rows_seen: int | None = None
+    """How many of the first rows have been played in, or None for all of them."""
     identity: object = field(default_factory=object, compare=False, repr=False)
     """The same through every edit of one analysis."""
 
