@@ -17,10 +17,11 @@ from workbench.analyses.writing import Writer, list_text
 from workbench.data.table import Column, Mask
 from workbench.distributions.base import NOT_NEGATIVE
 from workbench.inference.posterior import Posterior
-from workbench.language.syntax import label_text, listed, quoted
+from workbench.language.syntax import label_text, quoted
+from workbench.phrases import counted, listed
 from workbench.results.checks import Check
 from workbench.results.figures.marks import Dots, Figure, Line, Mark
-from workbench.results.wording import column_naming, counted, rounded
+from workbench.results.wording import column_naming, rounded
 
 _SPREADS = {"equal": "Equal", "unequal": "Unequal"}
 

@@ -15,7 +15,8 @@ from workbench.errors import InputError
 from workbench.inference.options import FitOptions
 from workbench.language.checker import observed_lines
 from workbench.language.script import read_script
-from workbench.language.syntax import did_you_mean, listed
+from workbench.language.syntax import did_you_mean
+from workbench.phrases import listed
 from workbench.results.fitting import Data, fit, interpreted, table_of
 from workbench.results.result import Result
 

@@ -18,7 +18,8 @@ from workbench.data.table import Column, Table, number_text
 from workbench.data.truth import truth_of
 from workbench.distributions.base import REAL, Domain
 from workbench.errors import InputError
-from workbench.language.syntax import did_you_mean, listed
+from workbench.language.syntax import did_you_mean
+from workbench.phrases import listed
 from workbench.results.wording import column_naming
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from workbench.analyses.settings import Given, Level
 from workbench.analyses.writing import Writer
 from workbench.data.table import Column, Table
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.checks import Check
 
 # Each word for a success, with its word for a failure.

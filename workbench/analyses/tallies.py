@@ -14,7 +14,8 @@ from workbench.analyses.settings import Given, OneColumn, SettingError
 from workbench.analyses.writing import Writer, is_level, list_text
 from workbench.data.table import Column, Table, Values
 from workbench.inference.posterior import Posterior
-from workbench.language.syntax import label_text, listed, quoted
+from workbench.language.syntax import label_text, quoted
+from workbench.phrases import listed
 from workbench.results.checks import Check
 from workbench.results.figures.marks import Figure, Grid
 from workbench.results.figures.several import MOST_TREES, forest

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.notes import listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import is_missing
 from workbench.data.options import Progress
 from workbench.data.questions import offer
@@ -174,7 +174,7 @@ def _settled(column: Column, readings: dict[str, list[str | None]], order: str, 
     if changed:
         notes.append(f"The dates in `{name}` were respelled, such as {shown(changed[0])} as {changed[1]}.")
     if others := [shown(label) for label, date in zip(labels, dates, strict=True) if not (date or is_missing(label))]:
-        notes.append(f"In `{name}`, {listed(others)} is not a date, and was kept as written.")
+        notes.append(f"In `{name}`, {first_few(others)} is not a date, and was kept as written.")
     places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
     renumbered = np.array([*(places[label] for label in labels), np.nan])
     return replace(column, values=renumbered[np.nan_to_num(column.values, nan=-1).astype(int)], levels=tuple(places))

@@ -12,7 +12,7 @@ from workbench.data.findings import Findings
 from workbench.data.guarding import unguarded, unguarded_cells
 from workbench.data.labels import tidied
 from workbench.data.layout import Layout, find_layout
-from workbench.data.notes import counted, listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import numeral
 from workbench.data.options import DELIMITERS, Progress, ReadOptions, stage
 from workbench.data.pieces import GAP, Pieces
@@ -22,6 +22,7 @@ from workbench.data.table import Column, Table
 from workbench.data.thousands import with_points_settled
 from workbench.data.totals import Trimmed, without_totals
 from workbench.errors import DataError
+from workbench.phrases import counted
 
 # Empty lines, the fence around text copied from a web page, and Excel's declaration of the delimiter.
 _OPENING = re.compile(r'(?:[ \t]*\n)*(?:```\w*\n)?(?:"?sep=([,;\t|])"?[,;\t]*\n)?')
@@ -70,7 +71,7 @@ def table_from_blocks(
     body.read(blocks, layout.first_line, stage(progress, 0, 0.4))
     notes = [*layout.notes, *body.notes()]
     if footnotes:
-        notes.append(f"Skipped below the table: {listed([shown(footnote) for footnote in footnotes])}.")
+        notes.append(f"Skipped below the table: {first_few([shown(footnote) for footnote in footnotes])}.")
     cells, units = _named(layout, _as_list(layout, body.columns, notes), notes)
     columns, read_notes = _columns(cells, layout, options, stage(progress, 0.4, 1), findings, sheet_row is not None)
     columns = [
@@ -181,5 +182,5 @@ def _named(layout: Layout, columns: list[Pieces], notes: list[str]) -> tuple[dic
         cells[name] = pieces
         units.append(layout.units[place] if place < len(layout.units) else "")
     if given:
-        notes.append(f"Names were given to columns that had none: {listed(given)}.")
+        notes.append(f"Names were given to columns that had none: {first_few(given)}.")
     return cells, units

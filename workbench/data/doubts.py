@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from workbench.data.notes import counted, shown
+from workbench.data.notes import shown
 from workbench.data.questions import offer
 from workbench.data.table import Column, Table
+from workbench.phrases import counted
 
 _MISSING_CODES = (-99999, -9999, -999, -99, 99, 999, 9999, 99999)
 _UNREAD = "that cannot be read like its other numbers"

@@ -20,12 +20,13 @@ from workbench.data.doubts import doubts
 from workbench.data.findings import Findings
 from workbench.data.labels import tidied
 from workbench.data.limits import check_shape
-from workbench.data.notes import counted, listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.options import Progress, ReadOptions
 from workbench.data.pieces import Pieces
 from workbench.data.questions import Question, offer
 from workbench.data.table import Column, Table, Values, number_text
 from workbench.errors import DataError
+from workbench.phrases import counted
 
 _OPTIONS = ("value_labels", "missing", "encoding", "decimal", "dates", "merge_labels", "true_false")
 _ABOUT_ENCODING = re.compile("encoding|character set")
@@ -144,7 +145,7 @@ def _coded_note(name: str, coded: Mapping[int, str], meanings: Mapping[Any, str]
     if not coded:
         return []
     codes = [f"{code} ({meanings[code]})" if code in meanings else code for code in dict.fromkeys(coded.values())]
-    return [f"In `{name}`, {counted(len(coded), 'cell')} with a declared code read as missing: {listed(codes)}."]
+    return [f"In `{name}`, {counted(len(coded), 'cell')} with a declared code read as missing: {first_few(codes)}."]
 
 
 def _with_labels(column: Column, labels: Mapping[Any, str], wanted: bool | None, notes: list[str]) -> Column:
@@ -157,7 +158,7 @@ def _with_labels(column: Column, labels: Mapping[Any, str], wanted: bool | None,
     if not given:
         return column
     if len(given) < len(numbers) and not wanted:
-        some = listed([f"{number_text(number)} is {shown(label)}" for number, label in given.items()])
+        some = first_few([f"{number_text(number)} is {shown(label)}" for number, label in given.items()])
         note = f"`{column.name}` was kept as numbers, because only some have labels: {some}."
         notes.append(offer(note, "value_labels", {"Use the labels": True}))
         return column

@@ -11,7 +11,7 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.notes import listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import NEVER_LABELS, is_missing
 from workbench.data.options import Progress, ReadOptions
 from workbench.data.pieces import GAP, Pieces
@@ -35,7 +35,7 @@ def label_column(name: str, pieces: Pieces, options: ReadOptions, progress: Prog
     absent = sorted(levels[place] for place in np.flatnonzero(~kept).tolist())
     notes = []
     if written := [shown(label) for label in absent if label]:
-        notes.append(f"In `{name}`, {listed(written)} was read as a missing value.")
+        notes.append(f"In `{name}`, {first_few(written)} was read as a missing value.")
     if absent:
         levels = list(compress(levels, kept.tolist()))
     renumbered = np.full(len(kept), np.nan)
@@ -46,7 +46,7 @@ def label_column(name: str, pieces: Pieces, options: ReadOptions, progress: Prog
         order = {label: place for place, label in enumerate(dict.fromkeys(spellings))}
         renumbered[kept], levels = [order[label] for label in spellings], list(order)
         if doubtful := list(filter(is_missing, levels)):
-            note = f"In `{name}`, {listed(list(map(shown, doubtful)))} was kept as a label, but may mean no value."
+            note = f"In `{name}`, {first_few(list(map(shown, doubtful)))} was kept as a label, but may mean no value."
             answers = {f"Count {shown(label)} as missing": f"{name}={label}" for label in doubtful[:3]}
             notes.append(offer(note, "missing", answers))
     return Column(name, renumbered[codes], tuple(levels)), notes
@@ -111,11 +111,11 @@ def _spellings(name: str, labels: list[str], merge: str, notes: list[str]) -> li
     if merge == "all" or all(_is_word(key, group) for key, group in groups.items()):
         taken = {label: group[0] for group in groups.values() for label in group[1:]}
         if taken:
-            changes = listed([f"{shown(label)} as {shown(first)}" for label, first in taken.items()])
+            changes = first_few([f"{shown(label)} as {shown(first)}" for label, first in taken.items()])
             note = f"In `{name}`, spellings were merged: {changes}."
             notes.append(offer(note, "merge_labels", {"Keep them apart": "none"}))
         return [taken.get(label, label) for label in labels]
-    pairs = listed([" / ".join(map(shown, group)) for group in groups.values()])
+    pairs = first_few([" / ".join(map(shown, group)) for group in groups.values()])
     note = f"In `{name}`, labels that look alike were kept as separate groups: {pairs}. They can be merged."
     notes.append(offer(note, "merge_labels", {"Merge them": "all"}))
     return labels

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from workbench.data.cells import AmbiguousNumbers
 from workbench.data.group_names import names_groups, with_groups
 from workbench.data.limits import check_shape
-from workbench.data.notes import listed, shown_row
+from workbench.data.notes import first_few, shown_row
 from workbench.data.numerals import is_bound, is_missing, numeral
 from workbench.data.options import DELIMITERS, ReadOptions
 from workbench.data.questions import Question
@@ -63,7 +63,7 @@ def find_layout(text: str, delimiter: str, options: ReadOptions, first_line: int
     top, below = rows[start], rows[start + 1 :]
     layout = Layout(delimiter, top.cells, top.last_line + 1, numeric=numeric)
     if start:
-        layout.notes.append(f"Skipped above the table: {listed([shown_row(row.cells) for row in rows[:start]])}.")
+        layout.notes.append(f"Skipped above the table: {first_few([shown_row(row.cells) for row in rows[:start]])}.")
     if not named:
         layout.names, layout.first_line = [""] * max(len(row.cells) for row in rows[start:]), top.line
         if options.header is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from workbench.data.notes import listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import numeral
 from workbench.data.stored_cells import STORED
 
@@ -26,7 +26,7 @@ def fill_down(rows: list[list[str]], merged: Iterable[tuple[range, int]]) -> tup
         filled[cell] = None
         for row in below:
             row[column] = top[column]
-    notes = [f"Merged labels were filled down into each of their rows: {listed(filled)}."] if filled else []
+    notes = [f"Merged labels were filled down into each of their rows: {first_few(filled)}."] if filled else []
     if left:
-        notes.append(f"Numbers that are merged over several rows count only in the first: {listed(left)}.")
+        notes.append(f"Numbers that are merged over several rows count only in the first: {first_few(left)}.")
     return bool(filled), notes

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+
+from workbench.phrases import listed
 
 _MOST_LISTED = 5
 _LONGEST = 60
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def shown(text: str) -> str:
@@ -22,8 +19,5 @@ def shown_row(cells: Iterable[str]) -> str:
     return shown(", ".join(filter(None, map(str.strip, cells))))
 
 
-def listed(items: Collection[str]) -> str:
-    first = list(islice(items, _MOST_LISTED))
-    if len(items) > len(first):
-        first.append(f"{len(items) - len(first):,} more")
-    return " and ".join(filter(None, [", ".join(first[:-1]), first[-1]]))
+def first_few(items: Collection[str]) -> str:
+    return listed(items, _MOST_LISTED)

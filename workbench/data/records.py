@@ -7,13 +7,14 @@ from collections.abc import Iterator, MutableSequence, Sequence
 from typing import NamedTuple
 
 from workbench.data.limits import MOST_CELLS, check_shape
-from workbench.data.notes import counted, listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.options import DELIMITERS, Progress
 from workbench.data.pieces import GAP, Pieces
 from workbench.data.questions import Question
 from workbench.data.splitting import split_block
 from workbench.data.spool import Spool
 from workbench.errors import DataError
+from workbench.phrases import counted
 
 _SAMPLE = 1 << 16
 
@@ -142,4 +143,4 @@ class Body:
 
 
 def _lines(lines: list[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed([str(line) for line in lines])}"
+    return f"line{'s' * (len(lines) > 1)} {first_few([str(line) for line in lines])}"

@@ -10,11 +10,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.data.decimals import bare_numbers, magnitudes, shapes
-from workbench.data.notes import counted, listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import MISSING, is_bound, is_missing, numeral
 from workbench.data.options import Progress
 from workbench.data.pieces import GAP, Pieces
 from workbench.data.table import Column, Values
+from workbench.phrases import counted
 
 _NOT_A_WORD = re.compile(GAP + r"(?:[^A-Za-z]|[Ii][Nn][Ff]|[A-Z]+\$|$)")
 # An exponent, or a character from the full-width forms.
@@ -139,7 +140,7 @@ class Survey:
     def _notes(self) -> list[str]:
         notes = []
         if markers := {cell: times for cell, times in self._markers.items() if times and cell.strip()}:
-            spellings = listed(dict.fromkeys(map(shown, markers)))
+            spellings = first_few(dict.fromkeys(map(shown, markers)))
             notes.append(f"In `{self.name}`, {counted(sum(markers.values()), 'cell')} read as missing: {spellings}.")
         if self._accounting:
             notes.append(f"In `{self.name}`, numbers written like {shown(self._accounting)} were read as negative.")

@@ -10,10 +10,11 @@ import numpy as np
 
 from workbench.data.editing import places_after_deleting, with_rows_moved
 from workbench.data.levels import labelled, level_counts
-from workbench.data.notes import counted, listed, shown_row
+from workbench.data.notes import first_few, shown_row
 from workbench.data.subtotals import subtotal_rows
 from workbench.data.summary_rows import MEAN, TOTAL, Statistic, agreements, named_statistics
 from workbench.data.table import Column, Table
+from workbench.phrases import counted
 
 _MOST_ROWS = 16
 _MOST_UNKNOWN = 3
@@ -50,7 +51,7 @@ def without_totals(columns: list[Column]) -> Trimmed:
         f"Skipped as a summary of the rows above it: {_shown(columns, row)}." for row in sorted(gone.difference(within))
     ]
     if within:
-        some = listed([_shown(columns, row) for row in within])
+        some = first_few([_shown(columns, row) for row in within])
         skipped.insert(0, f"Skipped {counted(len(within), 'subtotal')} of the rows above: {some}.")
     return Trimmed(_without(rest, summaries), [*skipped, *notes], rows - end)
 

@@ -20,7 +20,7 @@ from workbench.data.delimited import table_from_blocks
 from workbench.data.findings import Findings
 from workbench.data.limits import MOST_BYTES
 from workbench.data.merged_cells import fill_down
-from workbench.data.notes import counted, listed, shown
+from workbench.data.notes import first_few, shown
 from workbench.data.numerals import numeral
 from workbench.data.options import Progress, ReadOptions, stage
 from workbench.data.questions import Question, offer
@@ -29,6 +29,7 @@ from workbench.data.stored_cells import STORED
 from workbench.data.table import Column, Table, number_text
 from workbench.data.text import text_blocks
 from workbench.errors import DataError
+from workbench.phrases import counted
 
 _OPTIONS = ("sheet", "header", "units", "skip_end", "decimal", "dates", "missing", "merge_labels", "true_false")
 # calamine leaves an OpenDocument time as this text where it is no time of day.
@@ -135,7 +136,7 @@ def table_from_workbook(path: Path, options: ReadOptions, progress: Progress, fi
     notes: list[str] = []
     if options.sheet is None and (others := [shown(name) for name in book.names if name != sheet.name]):
         notes.append(
-            offer(f"The sheet {shown(sheet.name)} was read. The workbook also has {listed(others)}.", "sheet", {})
+            offer(f"The sheet {shown(sheet.name)} was read. The workbook also has {first_few(others)}.", "sheet", {})
         )
     if sheet.markup.uncalculated:
         notes.append(
@@ -151,7 +152,7 @@ def table_from_workbook(path: Path, options: ReadOptions, progress: Progress, fi
             table = _table(rows, sheet.row_places, options, stage(progress, 1, 1), findings)
     if not sheet.has_formats and (shares := [f"`{each.name}`" for each in table.columns if _may_be_shares(each)]):
         notes.append(
-            f"The formats of this workbook cannot be read. If it shows {listed(shares)} as percentages, "
+            f"The formats of this workbook cannot be read. If it shows {first_few(shares)} as percentages, "
             "45% was read as 0.45. To read it as 45, save the workbook as .xlsx."
         )
     return replace(table, notes=(*notes, *table.notes))
@@ -180,7 +181,9 @@ def _named(names: tuple[str, ...], wanted: str) -> str:
         return wanted
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise Question(f"There is no sheet {shown(wanted)}. The workbook has {listed(list(map(shown, names)))}.", "sheet")
+    raise Question(
+        f"There is no sheet {shown(wanted)}. The workbook has {first_few(list(map(shown, names)))}.", "sheet"
+    )
 
 
 def _first_table(book: _Book) -> _Sheet | None:

@@ -22,7 +22,8 @@ from workbench.inference.spreads import check_spreads
 from workbench.language.coordinates import location_scale
 from workbench.language.model import Model, Parameter, Quantity, Structure
 from workbench.language.requirements import parameter_behind
-from workbench.language.syntax import listed, quoted
+from workbench.language.syntax import quoted
+from workbench.phrases import listed
 
 _ADVICE = "such as Normal(0, 10) on a scale that suits the data"
 

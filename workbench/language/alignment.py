@@ -12,7 +12,8 @@ from workbench.expressions import graph
 from workbench.expressions.graph import Node
 from workbench.expressions.operations import Array
 from workbench.language.grouping import Grouping
-from workbench.language.syntax import Span, listed, quoted
+from workbench.language.syntax import Span, quoted
+from workbench.phrases import listed
 
 
 @dataclass(frozen=True, eq=False)

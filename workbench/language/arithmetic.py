@@ -18,7 +18,8 @@ from workbench.expressions.graph import Node
 from workbench.expressions.rows import take
 from workbench.language.alignment import Value, together
 from workbench.language.requirements import Demands, Requirement, Straight, parameter_behind
-from workbench.language.syntax import Span, listed, quoted
+from workbench.language.syntax import Span, quoted
+from workbench.phrases import listed
 
 OPERATORS: dict[str, Callable[..., Node]] = {
     "+": operator.add,

@@ -14,7 +14,8 @@ from workbench.expressions import graph
 from workbench.expressions.graph import Node
 from workbench.expressions.operations import Array
 from workbench.expressions.sums import distinct_rows
-from workbench.language.syntax import Span, closest, listed, quoted
+from workbench.language.syntax import Span, closest, quoted
+from workbench.phrases import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from workbench.language.syntax import did_you_mean, listed, quoted
+from workbench.language.syntax import did_you_mean, quoted
+from workbench.phrases import listed
 
 _NO_LOOPS = "There are no loops or blocks: a statement about a column covers all its rows."
 _MARKS = {

@@ -22,9 +22,10 @@ from workbench.language.grouping import Grouping
 from workbench.language.indexing import indexed
 from workbench.language.model import Observation, Structure
 from workbench.language.requirements import Requirement, parameter_behind
-from workbench.language.syntax import Expression, Span, closest, listed, quoted
+from workbench.language.syntax import Expression, Span, closest, quoted
 from workbench.language.values import Scope
 from workbench.language.written import Written
+from workbench.phrases import listed
 
 Cells = Mapping[str, Sequence[str | float]]
 """For some columns, a label or a number for each new row."""

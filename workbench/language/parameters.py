@@ -23,8 +23,9 @@ from workbench.language.context import Context
 from workbench.language.grouping import Grouping
 from workbench.language.model import Parameter, Quantity
 from workbench.language.script import Line
-from workbench.language.syntax import Expression, did_you_mean, listed, quoted
+from workbench.language.syntax import Expression, did_you_mean, quoted
 from workbench.language.written import DATA_ONLY, Written
+from workbench.phrases import listed
 
 
 def declare(context: Context, line: Line, written: Written) -> None:

@@ -9,7 +9,8 @@ from workbench.expressions import graph
 from workbench.language import syntax
 from workbench.language.context import Context
 from workbench.language.model import Parameter
-from workbench.language.syntax import closest, listed, quoted
+from workbench.language.syntax import closest, quoted
+from workbench.phrases import listed
 
 
 def check_whole(context: Context) -> None:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from workbench.phrases import listed as listed
+
 Span = tuple[int, int]
 PLAIN_NAME = r"[^\W\d][\w.]*"
 
@@ -130,10 +132,3 @@ def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     match = closest(name, known)
     return f" Did you mean {quoted(match)}?" if match else ""
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    names = list(names)
-    if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

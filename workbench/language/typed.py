@@ -11,7 +11,8 @@ from workbench.language import syntax
 from workbench.language.alignment import Value
 from workbench.language.model import Quantity, Structure
 from workbench.language.parser import parse_line
-from workbench.language.syntax import PLAIN_NAME, did_you_mean, listed, quoted
+from workbench.language.syntax import PLAIN_NAME, did_you_mean, quoted
+from workbench.phrases import listed
 
 _MOST_CHARACTERS = 1000
 _WORD = re.compile(rf'"[^"]*"|`(?:[^`]|``)+`|[0-9.]+[eE][-+]?[0-9]+|{PLAIN_NAME}')

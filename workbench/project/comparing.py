@@ -16,7 +16,8 @@ from workbench.inference.job import Job, Progress
 from workbench.inference.solve import one_thread_of_algebra
 from workbench.language.building import build_model
 from workbench.language.model import Model
-from workbench.language.syntax import did_you_mean, listed
+from workbench.language.syntax import did_you_mean
+from workbench.phrases import listed
 from workbench.project.defaults import stated_priors
 from workbench.project.document import Analysis, Document, Inputs
 from workbench.project.file import open_project

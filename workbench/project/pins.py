@@ -11,7 +11,8 @@ from workbench.analyses.form import Form
 from workbench.errors import InputError
 from workbench.language.checker import observed_lines
 from workbench.language.script import Line, Script, read_script
-from workbench.language.syntax import listed, names_in
+from workbench.language.syntax import names_in
+from workbench.phrases import listed
 from workbench.project.document import MOST_PINS, Analysis, Document, Inputs, Pin, PinnedPrior
 from workbench.results.wording import symbol_of
 

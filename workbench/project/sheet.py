@@ -12,9 +12,9 @@ import numpy as np
 from workbench.data.options import AUTOMATIC, ReadOptions
 from workbench.data.table import Column, Mask, Table, Values
 from workbench.errors import InputError, ModelError
+from workbench.phrases import counted
 from workbench.project.formulas import blanked, condition, needed, row_by_row, with_computed
 from workbench.project.reloading import same_rows, set_up_like
-from workbench.results.wording import counted
 
 SWITCHED_OFF = "switched off"
 FILTERED = "left out by the filter"

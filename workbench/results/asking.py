@@ -12,8 +12,9 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.inference.posterior import Posterior
 from workbench.language.model import Structure
-from workbench.language.syntax import did_you_mean, listed
+from workbench.language.syntax import did_you_mean
 from workbench.language.typed import spelt_out
+from workbench.phrases import listed
 from workbench.results import answer
 from workbench.results.answer import Sentence
 from workbench.results.checks import Check

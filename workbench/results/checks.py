@@ -22,8 +22,9 @@ from workbench.inference.sampling import HARMLESS_DIVERGENCES, wanted_ess, wante
 from workbench.inference.statistics import ENERGY
 from workbench.language.building import parameter_ranges
 from workbench.language.model import Model, Observation, Structure
-from workbench.language.syntax import listed, quoted
-from workbench.results.wording import counted, naming, outcome_naming
+from workbench.language.syntax import quoted
+from workbench.phrases import counted, listed
+from workbench.results.wording import naming, outcome_naming
 
 Level = Literal["ok", "note", "warning", "problem"]
 Topic = Literal["sampling", "rows", "prior", "fit"]

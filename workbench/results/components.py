@@ -16,7 +16,7 @@ from workbench.inference.exact import Conjugate, components
 from workbench.inference.posterior import Posterior
 from workbench.inference.priors import stated_prior
 from workbench.language.model import Parameter, Structure
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.beliefs import piece_text, share_text
 from workbench.results.figures.marks import Figure, Grid
 from workbench.results.interpretation import Exhibit

@@ -20,7 +20,8 @@ from workbench.inference.posterior import Posterior
 from workbench.language.model import Model, Observation, Structure, once_per_structure
 from workbench.language.new_rows import NewRows, new_rows
 from workbench.language.predictors import predictors
-from workbench.language.syntax import did_you_mean, listed
+from workbench.language.syntax import did_you_mean
+from workbench.phrases import listed
 from workbench.results.answer import Sentence, chance, chances, region_text
 from workbench.results.figures.forecast import forecast_figure
 from workbench.results.interpretation import Exhibit

@@ -16,6 +16,7 @@ from workbench.distributions.binomial import Trials
 from workbench.distributions.categorical import Classes
 from workbench.inference.marginals import Marginal
 from workbench.language.model import Observation, Structure
+from workbench.phrases import counted as counted
 
 _GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi psi omega".split()  # noqa: SIM905
 _SYMBOLS = {name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}") for name in _GREEK}
@@ -65,10 +66,6 @@ def percent(probability: float, error: float = 0.0, certain: bool = False) -> st
 
 def level_text(level: float) -> str:
     return f"{100 * level:.10g}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from workbench.analyses.writing import Writer, list_text
 from workbench.data.table import Column
 from workbench.distributions.base import POSITIVE
 from workbench.inference.posterior import Posterior
-from workbench.language.syntax import listed, quoted
+from workbench.language.syntax import quoted
+from workbench.phrases import listed
 from workbench.results.answer import chance, region_text
 from workbench.results.checks import Check
 from workbench.results.figures.marks import Area, Dots, Figure, Line, segments

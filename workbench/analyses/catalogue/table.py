@@ -22,7 +22,7 @@ from workbench.errors import InputError
 from workbench.inference.bayes_factors.counts import table_test
 from workbench.inference.posterior import Posterior
 from workbench.language.arguments import MOST_CLASSES
-from workbench.language.syntax import listed
+from workbench.phrases import counted, listed
 from workbench.results.answer import Sentence, chance
 from workbench.results.bayes_factor import BayesFactor
 from workbench.results.checks import Check
@@ -31,7 +31,7 @@ from workbench.results.figures.marks import Area, Figure
 from workbench.results.interpretation import Exhibit
 from workbench.results.joint import Joint
 from workbench.results.view import Question, View
-from workbench.results.wording import coarse_resolution, column_naming, counted, level_text, rounded
+from workbench.results.wording import coarse_resolution, column_naming, level_text, rounded
 
 _COLUMNS, _TYPED = ("counts", "rows"), ("typed",)
 _CONVINCING = math.log(3)

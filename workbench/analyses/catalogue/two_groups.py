@@ -17,7 +17,7 @@ from workbench.analyses.testing import TTested
 from workbench.analyses.writing import Writer, is_level
 from workbench.data.table import Table
 from workbench.inference.posterior import Posterior
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.bayes_factor import BayesFactor
 from workbench.results.figures.marks import Figure
 from workbench.results.figures.tables import estimates_table

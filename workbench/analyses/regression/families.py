@@ -17,7 +17,8 @@ from workbench.analyses.settings import SettingError
 from workbench.analyses.successes import observe_successes, success_checks
 from workbench.analyses.writing import DISPERSION, FREEDOM, Writer, is_level
 from workbench.data.table import Column, Mask, Values
-from workbench.language.syntax import listed, quoted
+from workbench.language.syntax import quoted
+from workbench.phrases import listed
 from workbench.results.checks import Check
 from workbench.results.wording import column_naming
 

@@ -13,7 +13,7 @@ from workbench.analyses.testing import regression_factor
 from workbench.expressions.operations import Array
 from workbench.inference.design import Design, separating_direction
 from workbench.language.model import Parameter
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.bayes_factor import BayesFactor, ratio_text
 from workbench.results.figures.marks import Figure, Grid
 

@@ -15,7 +15,8 @@ from workbench.analyses.regression.terms import Coefficient, present_labels
 from workbench.analyses.scales import two_digits
 from workbench.inference.marginals import Marginal
 from workbench.inference.posterior import Posterior
-from workbench.language.syntax import listed, quoted
+from workbench.language.syntax import quoted
+from workbench.phrases import counted, listed
 from workbench.results.answer import chance
 from workbench.results.checks import Check
 from workbench.results.figures.marks import Figure, Grid
@@ -24,7 +25,7 @@ from workbench.results.figures.tables import MOST_ROWS, estimate_cells, estimate
 from workbench.results.interpretation import Exhibit
 from workbench.results.joint import Joint
 from workbench.results.view import Question, View
-from workbench.results.wording import Naming, coarse_resolution, counted, level_text, rounded, shortened, titled
+from workbench.results.wording import Naming, coarse_resolution, level_text, rounded, shortened, titled
 
 ABOVE_ZERO = Question(0.0, math.inf)
 # With one sd of a predictor worth less uncertainty than this, in logs, nothing is running off to infinity.

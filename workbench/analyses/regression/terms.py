@@ -17,8 +17,9 @@ from workbench.data.table import Column, Mask, Table, Values
 from workbench.errors import InputError, ModelError
 from workbench.language import syntax
 from workbench.language.parser import parse_line
-from workbench.language.syntax import did_you_mean, listed, quoted
+from workbench.language.syntax import did_you_mean, quoted
 from workbench.language.values import Scope
+from workbench.phrases import listed
 from workbench.results.wording import column_naming
 
 MOST_LEVELS = 60

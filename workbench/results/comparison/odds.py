@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from workbench.inference.job import Job, Progress
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.bayes_factor import STRENGTHS, ratio_text
 from workbench.results.comparison.entry import Entry, in_quotes
 from workbench.results.wording import symbol_of

@@ -15,8 +15,7 @@ from workbench.expressions.operations import Array
 from workbench.inference.pointwise import censoring
 from workbench.inference.prediction import uncensored
 from workbench.language.model import Model, Observation
-from workbench.language.syntax import listed
-from workbench.results.wording import counted
+from workbench.phrases import counted, listed
 
 _MOST_NAMED = 5
 

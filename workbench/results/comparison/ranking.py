@@ -11,7 +11,7 @@ import numpy as np
 from workbench.expressions.operations import Array
 from workbench.inference.job import Job, Progress
 from workbench.inference.loo import LeftOut, can_leave_out, leave_one_out
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.answer import Sentence
 from workbench.results.comparison.entry import Entry, in_quotes
 from workbench.results.comparison.outcomes import observed, rows_named

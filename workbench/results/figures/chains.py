@@ -13,9 +13,10 @@ from workbench.inference.chains import Chains, mixing, values_at
 from workbench.inference.draws import Points
 from workbench.inference.marginals import Marginal
 from workbench.inference.statistics import DIVERGENT
+from workbench.phrases import counted
 from workbench.results.figures.curves import Shape, count_edges, extent
 from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, bars, padded, segments, steady
-from workbench.results.wording import Naming, counted, rounded
+from workbench.results.wording import Naming, rounded
 
 _MOST_POINTS = 400
 _MOST_CHAINS = 8

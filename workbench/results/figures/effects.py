@@ -19,7 +19,7 @@ from workbench.inference.prediction import uncensored
 from workbench.language.model import Model, Observation, Structure, once_per_structure
 from workbench.language.new_rows import NewRows, new_rows
 from workbench.language.predictors import Predictor, predictors
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, padded, segments, steady
 from workbench.results.interpretation import Exhibit
 from workbench.results.view import View

@@ -23,7 +23,7 @@ from workbench.inference.posterior import Cloud, Posterior
 from workbench.inference.prediction import has_predictors, predictive_sketch, uncensored
 from workbench.inference.priors import ancestors, draw_priors
 from workbench.language.model import Model, Observation, Structure, once_per_structure
-from workbench.language.syntax import listed
+from workbench.phrases import counted, listed
 from workbench.results.figures.curves import count_edges, extent
 from workbench.results.figures.effects import ROLES, Effect, effects, framed
 from workbench.results.figures.marks import (
@@ -41,14 +41,7 @@ from workbench.results.figures.marks import (
 )
 from workbench.results.interpretation import Exhibit
 from workbench.results.view import View
-from workbench.results.wording import (
-    NAMELESS,
-    counted,
-    level_text,
-    outcome_naming,
-    rounded,
-    symbol_of,
-)
+from workbench.results.wording import NAMELESS, level_text, outcome_naming, rounded, symbol_of
 
 SIMULATED = "simulated data"
 _SETS, _SMALL_SETS, _LINES = 8, 16, 30

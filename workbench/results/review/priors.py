@@ -9,7 +9,7 @@ from workbench.expressions import functions as f
 from workbench.inference.job import Job
 from workbench.inference.posterior import Posterior
 from workbench.language.model import Parameter
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.checks import Check, Remedy
 from workbench.results.interpretation import Exhibit
 from workbench.results.joint import Joint

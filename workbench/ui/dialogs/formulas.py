@@ -12,10 +12,10 @@ from workbench.data.table import number_text
 from workbench.errors import DataError, InputError, ModelError
 from workbench.language.syntax import label_text
 from workbench.language.values import FUNCTION_NAMES
+from workbench.phrases import counted
 from workbench.project import data_edits
 from workbench.project.document import Document
 from workbench.project.mentions import name_text, tokens
-from workbench.results.wording import counted
 from workbench.ui.dialogs.edit import EditDialog
 from workbench.ui.widgets import Choice, configured, label, row
 

@@ -12,7 +12,7 @@ from workbench.analyses.catalogue import kinds
 from workbench.analyses.plan import Plan
 from workbench.analyses.settings import items
 from workbench.data.table import Table
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.results.figures.marks import Figure
 from workbench.ui.plots.painting import Brush, faults_reported
 from workbench.ui.widgets import configured, label, row

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from workbench.data.sorting import label_key
 from workbench.errors import DataError
+from workbench.phrases import counted
 from workbench.project import data_edits
 from workbench.project.document import Document
-from workbench.results.wording import counted
 from workbench.ui.dialogs.edit import EditDialog
 from workbench.ui.widgets import configured, label, row, tip
 

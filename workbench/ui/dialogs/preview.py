@@ -22,11 +22,11 @@ from PySide6.QtWidgets import (
 
 from workbench.controller.runner import Runner, Task
 from workbench.data.attempt import Attempt, attempt, source_name
-from workbench.data.notes import counted
 from workbench.data.options import ReadOptions
 from workbench.data.table import Table
 from workbench.errors import InputError
 from workbench.inference.job import Job, Progress
+from workbench.phrases import counted
 from workbench.ui.dialogs.preview_controls import Controls
 from workbench.ui.dialogs.preview_notes import Notes
 from workbench.ui.dialogs.preview_tables import CellsModel, Grid, LinesModel

@@ -14,9 +14,8 @@ from workbench.controller.controller import Controller
 from workbench.controller.status import State
 from workbench.data.entry import stray_advice
 from workbench.errors import ModelError
-from workbench.language.syntax import listed
+from workbench.phrases import counted, listed
 from workbench.results.checks import rows_text
-from workbench.results.wording import counted
 from workbench.ui.command import Command
 from workbench.ui.icons import icon
 from workbench.ui.panels.base import Panel

@@ -9,7 +9,7 @@ from workbench.controller.controller import Controller
 from workbench.controller.status import State, Status
 from workbench.errors import ModelError
 from workbench.language.model import Parameter, Structure
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.project.defaults import default_lines
 from workbench.results.scene import Scene
 from workbench.ui.pacing import Paced

@@ -17,7 +17,8 @@ from workbench.distributions.base import NOT_NEGATIVE, POSITIVE
 from workbench.language.beliefs import Piece, pieces_of, stated_distribution
 from workbench.language.checker import observed_lines
 from workbench.language.script import Control, Line, Script
-from workbench.language.syntax import listed, names_in
+from workbench.language.syntax import names_in
+from workbench.phrases import listed
 from workbench.project import priors
 from workbench.project.prior_pieces import makes_sense
 from workbench.results.beliefs import belief_text

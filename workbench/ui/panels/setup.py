@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QPushButton, QScrollArea, QToolButton
 
 from workbench.controller.controller import Controller
 from workbench.controller.status import State, Status
-from workbench.language.syntax import listed
+from workbench.phrases import listed
 from workbench.project.forms import with_settings
 from workbench.ui.panels.base import Panel
 from workbench.ui.widgets import Complaint, configured, label, row

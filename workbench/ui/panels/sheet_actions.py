@@ -21,9 +21,9 @@ from workbench.data.reading import split_cells
 from workbench.data.table import Rows
 from workbench.data.writing import copied_text, write_csv
 from workbench.errors import DataError, InputError
+from workbench.phrases import counted
 from workbench.project import data_edits
 from workbench.project.document import Document
-from workbench.results.wording import counted
 from workbench.ui.dialogs.column import ColumnDialog
 from workbench.ui.dialogs.edit import EditDialog
 from workbench.ui.dialogs.formulas import ComputedDialog, FilterDialog
