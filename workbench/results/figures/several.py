@@ -101,8 +101,8 @@ def joint_figure(posterior: Posterior, view: View, earlier: Figure | None, held:
     shown = np.random.default_rng(0).random(len(x)) < _DOTS * cloud.weights / cloud.weights.sum()
     marks: dict[str, Mark] = {"draws": Dots(x[shown], y[shown], "posterior", 3.5, 0.35)}
     # Smoothing spills over a bound, where the quantity cannot be.
-    contours = zip(_contours(x, y, cloud.weights, (0.5, view.level)), elements, strict=True)
-    across, up = (np.clip(values, *posterior.bounds(quantity)) for values, (quantity, _) in contours)
+    outlines = zip(contours(x, y, cloud.weights, (0.5, view.level)), elements, strict=True)
+    across, up = (np.clip(values, *posterior.bounds(quantity)) for values, (quantity, _) in outlines)
     marks["contours"] = Line(across, up, "posterior", "thin", True)
     average = [np.average(values, weights=cloud.weights) for values in (x, y)]
     with np.errstate(all="ignore"):
@@ -120,7 +120,7 @@ def joint_figure(posterior: Posterior, view: View, earlier: Figure | None, held:
     return Figure(marks, x_range, y_range, x_label, y_label, caption=caption)
 
 
-def _contours(x: Array, y: Array, weights: Array, levels: tuple[float, ...]) -> tuple[Array, Array]:
+def contours(x: Array, y: Array, weights: Array, levels: tuple[float, ...]) -> tuple[Array, Array]:
     """Around the densest regions. The smoothing is done along the cloud's own axes, so a thin ridge stays thin."""
     points = np.column_stack([x, y])
     centre, spread = np.median(points, axis=0), np.ptp(np.quantile(points, [0.16, 0.84], axis=0), axis=0) / 2
@@ -137,12 +137,12 @@ def _contours(x: Array, y: Array, weights: Array, levels: tuple[float, ...]) -> 
     order = np.argsort(-heights, axis=None)
     held = np.cumsum(counts.flat[order]) / weights.sum()
     thresholds = heights.flat[order[np.minimum(np.searchsorted(held, levels), len(order) - 1)]]
-    crossings = np.vstack([_crossings(heights - threshold) for threshold in thresholds])
-    found = (middles[0] + crossings * (edges[1] - edges[0])) @ axes.T * spread + centre
+    places = np.vstack([crossings(heights - threshold) for threshold in thresholds])
+    found = (middles[0] + places * (edges[1] - edges[0])) @ axes.T * spread + centre
     return found[:, 0], found[:, 1]
 
 
-def _crossings(heights: Array) -> Array:
+def crossings(heights: Array) -> Array:
     """Marching squares: where each cell's edges cross 0. A cell has an even number, so they pair into segments."""
     corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     last = len(heights) - 1

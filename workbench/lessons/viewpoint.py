@@ -1,0 +1,51 @@
+"""The knobs with which a demonstration chooses its parameters, and its start."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from workbench.expressions.operations import Array
+from workbench.inference.job import Job
+from workbench.inference.plane import Plane, unknowns
+from workbench.lessons.demonstration import Demonstration
+from workbench.project.document import Settings
+from workbench.results.figures.marks import Figure
+from workbench.results.wording import symbol_of
+
+_NOTHING = ""
+
+
+def chosen_plane(shown: Demonstration) -> Plane:
+    """Asks for the settings `across` and `up`, if the model leaves a choice."""
+    posterior = shown.result.posterior
+    names = {name: symbol_of(name) for name in unknowns(posterior.structure)}
+    if len(names) == 1:
+        return Plane(posterior, list(names))
+    across = shown.pick("across", "Across", names, "The parameter on the horizontal axis.", shown.view.focus)
+    others = {name: symbol for name, symbol in names.items() if name != across} | {_NOTHING: "Nothing"}
+    up = shown.pick("up", "Up", others, "The parameter on the vertical axis.", shown.view.partner)
+    return Plane(posterior, [across, up] if up else [across])
+
+
+def chosen_start(shown: Demonstration, plane: Plane, figure: Figure, job: Job) -> Array:
+    """The point that was dragged to. If there is none in view that the model allows, one on the posterior's flank."""
+    usual = plane.cloud[np.argsort(plane.cloud[:, plane.axes[0]])[len(plane.cloud) // 100]]
+    places = [shown.settings.get(f"start {name}") for name in plane.shown]
+    ranges = zip(places, (figure.x_range, figure.y_range), strict=False)
+    inside = [place for place, (low, high) in ranges if isinstance(place, int | float) and low <= place <= high]
+    if len(inside) == len(places) and plane.heights((start := plane.placed(*inside))[None], job)[0] > -np.inf:
+        return start
+    return np.asarray(usual)
+
+
+def start_dragger(plane: Plane) -> Callable[[float, float], Settings]:
+    """For a frame's `drag`. A hand that goes past a bound leaves the start just inside it."""
+    low, high = (plane.bounds[0] + 0.01 * plane.widths)[plane.axes], (plane.bounds[1] - 0.01 * plane.widths)[plane.axes]
+
+    def settings(*place: float) -> Settings:
+        inside = np.clip(place[: len(low)], low, high).tolist()
+        return {f"start {name}": value for name, value in zip(plane.shown, inside, strict=True)}
+
+    return settings
