@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import llvmlite.binding as llvm
 import numpy as np
@@ -173,6 +173,15 @@ class Function:
 
     def new_workspace(self) -> Array:
         return aligned_zeros(self.program.workspace_size)
+
+    def in_place(self) -> tuple[Array, Array, Callable[[], None]]:
+        """A point, its outputs, and a quick call that fills those. The caller keeps this object alive."""
+        program = self.program
+        arrays = np.zeros(program.input_size), np.zeros(program.output_size), self.table, self.new_workspace()
+        # Such a pointer holds on to its array.
+        pointers = (array.ctypes.data_as(ctypes.c_void_p) for array in arrays)
+        sizes = map(ctypes.c_int64, (1, program.input_size, program.output_size))
+        return arrays[0], arrays[1], partial(program.machine_code.evaluate_many, *pointers, *sizes)
 
     def __call__(self, points: Array) -> Array:
         """One row of outputs for each row of points."""
