@@ -35,7 +35,15 @@ class Pick:
     help: str
 
 
-Control = Number | Pick
+@dataclass(frozen=True)
+class Text:
+    name: str
+    label: str
+    value: str
+    help: str
+
+
+Control = Number | Pick | Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +102,11 @@ class Demonstration:
         value = value if ends[0] <= value <= ends[1] else usual
         value = round(value) if scale.get("whole") else value
         self.controls.append(Number(name, label, value, *ends, help, **scale))
+        return value
+
+    def text(self, name: str, label: str, usual: str, help: str) -> str:
+        value = str(self.settings.get(name, usual))
+        self.controls.append(Text(name, label, value, help))
         return value
 
     def pick(self, name: str, label: str, options: Mapping[str, str], help: str, usual: str | None = None) -> str:

@@ -58,7 +58,31 @@ class Label:
     """A piece of line to show before the text."""
 
 
-Mark = Line | Area | Dots | Label
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Boxes that each nearly fill one unit of the plot, however large that is."""
+
+    x: Array
+    y: Array
+    role: str
+    opacity: float = 1.0
+
+
+RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Playing cards in rows, which fill the plot. They count from 0 through spades, hearts, diamonds and clubs."""
+
+    order: tuple[int, ...]
+    columns: int
+    marked: tuple[int, ...]
+    role: str
+    """Of the outline around the marked places."""
+
+
+Mark = Tiles | Cards | Line | Area | Dots | Label
 
 
 @dataclass(frozen=True)
@@ -88,6 +112,7 @@ class Figure:
     x_ticks: tuple[tuple[float, str], ...] = ()
     grid: Grid | None = None
     """A table in place of the marks."""
+    x_axis: bool = True
 
 
 def segments(x0: Array, y0: Array | float, x1: Array, y1: Array | float) -> tuple[Array, Array]:

@@ -9,9 +9,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
-from workbench.lessons.demonstration import Control, Number, Pick
+from workbench.lessons.demonstration import Control, Number, Pick, Text
 from workbench.results.wording import tidy
 from workbench.ui.widgets import Choice, NumberField, configured, label, row, tip
 
@@ -55,6 +55,26 @@ class _Slide(QWidget):
             self.slider.blockSignals(False)
 
 
+class _Entry(QLineEdit):
+    changed = Signal(str)
+
+    def __init__(self, control: Text) -> None:
+        super().__init__()
+        configured(self, objectName=f"demonstration {control.name}", accessibleName=control.label)
+        self._shown = ""
+        self.editingFinished.connect(self._finished)
+
+    def _finished(self) -> None:
+        if self.text() != self._shown:
+            self.changed.emit(self.text())
+
+    def select(self, value: str) -> None:
+        if value != self._shown:
+            self._shown = value
+            self.setText(value)
+            self.setCursorPosition(0)
+
+
 class Knobs(QWidget):
     changed = Signal(str, object)
     released = Signal()
@@ -66,7 +86,7 @@ class Knobs(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         self._grid.setVerticalSpacing(3)
-        self._knobs: dict[str, tuple[Control, QWidget, _Slide | Choice]] = {}
+        self._knobs: dict[str, tuple[Control, QWidget, _Slide | Choice | _Entry]] = {}
         self._arranged: tuple[object, ...] = ()
 
     def show_controls(self, controls: Sequence[Control]) -> None:
@@ -86,12 +106,15 @@ class Knobs(QWidget):
             widget.deleteLater()
         self._arrange()
 
-    def _made(self, control: Control) -> tuple[Control, QWidget, _Slide | Choice]:
-        knob: _Slide | Choice
+    def _made(self, control: Control) -> tuple[Control, QWidget, _Slide | Choice | _Entry]:
+        knob: _Slide | Choice | _Entry
         if isinstance(control, Pick):
             knob = Choice(f"demonstration {control.name}", control.options, letters=6)
             knob.setAccessibleName(control.label)
             knob.chosen.connect(partial(self.changed.emit, control.name))
+        elif isinstance(control, Text):
+            knob = _Entry(control)
+            knob.changed.connect(partial(self.changed.emit, control.name))
         else:
             knob = _Slide(control)
             knob.changed.connect(partial(self.changed.emit, control.name))

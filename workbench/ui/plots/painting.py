@@ -16,8 +16,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from workbench.expressions.operations import Array
-from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark
+from workbench.results.figures.marks import Area, Cards, Dots, Figure, Label, Line, Mark, Tiles
 from workbench.ui import theme
+from workbench.ui.plots.cards import paint_cards
 
 # A jagged trace is hundreds of times slower to draw at any width but one device pixel, which 0 stands for.
 _WIDTHS = {"curve": 2.2, "dashed": 1.7, "dotted": 1.2, "thin": 1.4, "hair": 0, "bar": 4.5}
@@ -118,7 +119,9 @@ class Brush:
         return np.asarray(np.minimum(np.maximum(points, -_FAR_OUTSIDE), self._room.width() + _FAR_OUTSIDE))
 
     def paint(self, painter: QPainter, overlay: Sequence[Mark] = ()) -> None:
-        marks = [mark for mark in (*self.figure.marks.values(), *overlay) if isinstance(mark, Label) or len(mark.x)]
+        marks = [
+            mark for mark in (*self.figure.marks.values(), *overlay) if isinstance(mark, Label | Cards) or len(mark.x)
+        ]
         painter.setClipRect(self._room)
         for mark in marks:
             match mark:
@@ -126,6 +129,10 @@ class Brush:
                     self._line(painter, mark)
                 case Area():
                     self._area(painter, mark)
+                case Tiles():
+                    self._tiles(painter, mark)
+                case Cards():
+                    paint_cards(painter, mark, self._room)
                 case Dots():
                     self._dots(painter, mark)
         self._labels(painter, [mark for mark in reversed(marks) if isinstance(mark, Label)])
@@ -157,6 +164,14 @@ class Brush:
         for colour, size in layers:
             painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints(points)
+
+    def _tiles(self, painter: QPainter, tiles: Tiles) -> None:
+        corners = self.pixels(tiles.x - 0.5, tiles.y + 0.5)
+        sizes = self.pixels(tiles.x + 0.5, tiles.y - 0.5).round() - corners.round()
+        colour, gap = theme.colour(tiles.role, tiles.opacity), 1 + int(sizes.min() > 9)
+        painter.setRenderHint(_SMOOTH, False)
+        for place in np.hstack([corners.round(), sizes - gap]).tolist():
+            painter.fillRect(QRectF(*place), colour)
 
     def _labels(self, painter: QPainter, labels: list[Label]) -> None:
         """Only here is a text's size known. Each is kept inside the plot, and clear of those placed before it."""

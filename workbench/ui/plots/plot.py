@@ -136,6 +136,7 @@ class Plot(QWidget):
         self.axes["bottom"].whole_numbers = figure.whole_numbers
         self.box.setRange(xRange=figure.x_range, yRange=figure.y_range, padding=0)
         self.x_label.setText(figure.x_label)
+        self.axes["bottom"].setVisible(figure.x_axis)
         self.axes["bottom"].setTicks([list(figure.x_ticks)] if figure.x_ticks else None)
         left = self.axes["left"]
         left.setVisible(figure.y_label is not None)
@@ -173,4 +174,5 @@ def _frame(figure: Figure) -> tuple[object, ...]:
         figure.x_ticks,
         figure.y_ticks,
         figure.whole_numbers,
+        figure.x_axis,
     )
