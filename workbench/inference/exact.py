@@ -185,6 +185,9 @@ def _predictive(model: Model, observation: Observation, belief: Distribution) ->
 
 
 class Conjugate(Exact):
+    log_likelihoods: tuple[float, ...] = ()
+    """Of the data under each component of the prior."""
+
     def __init__(self, model: Model, how: str, prior: Distribution, belief: Distribution, log_evidence: float) -> None:
         super().__init__(model, how)
         self.prior, self.belief, self._log_evidence = prior, belief, log_evidence
@@ -223,7 +226,7 @@ def conjugate_posterior(model: Model, atoms_only: bool = False) -> Posterior | N
     if not parts or (model.structure.guards and not all(isinstance(part, Known) for _, part in parts)):
         return None
     statistics = [float(value) for value in model.numbers(*kernel.statistics)] if kernel else []
-    beliefs, log_masses, update = [], [], None
+    beliefs, log_likelihoods, log_masses, update = [], [], [], None
     belief: Distribution
     for weight, part in parts:
         if isinstance(part, Known):
@@ -237,11 +240,13 @@ def conjugate_posterior(model: Model, atoms_only: bool = False) -> Posterior | N
         else:
             return None
         beliefs.append(belief)
+        log_likelihoods.append(log_mass)
         log_masses.append(log_mass + np.log(weight) if weight > 0 else -np.inf)
     if max(log_masses) == -np.inf:
         raise ModelError("the data are impossible under every value that this prior allows.", parameter.line)
     belief = mixed(list(zip(special.softmax(log_masses), beliefs, strict=True)))
     how = f"This prior and {kernel.words if kernel else 'these data'} give a closed form."
     posterior = Conjugate(model, how, prior, belief, float(np.logaddexp.reduce(log_masses)))
+    posterior.log_likelihoods = tuple(log_likelihoods)
     posterior.data_weight = update.data_weight if update and len(beliefs) == 1 else None
     return posterior
