@@ -68,7 +68,8 @@ class Layout:
 
     def _size_docks(self) -> None:
         """Done once the window has a size. Tabs made before then can leave a stray tab bar behind."""
-        for front, behind in (("data", "setup"), ("data", "model"), ("answer", "questions"), ("checks", "notes")):
+        tabs = ("data", "setup"), ("data", "model"), ("answer", "questions"), ("checks", "formula"), ("checks", "notes")
+        for front, behind in tabs:
             self.window.tabifyDockWidget(self.docks[front], self.docks[behind])
             self.docks[behind].show()
             self.docks[front].raise_()

@@ -25,6 +25,7 @@ from workbench.ui.panels.checks import ChecksPanel
 from workbench.ui.panels.compare import ComparePanel
 from workbench.ui.panels.data import DataPanel
 from workbench.ui.panels.demonstration import DemonstrationPanel
+from workbench.ui.panels.formula import FormulaPanel
 from workbench.ui.panels.model import ModelPanel
 from workbench.ui.panels.notes import NotesPanel
 from workbench.ui.panels.pins import PinMenu
@@ -75,6 +76,8 @@ class MainWindow(QMainWindow):
         plots = (kind(controller) for kind in (PosteriorPanel, PredictivePanel, TracePanel, HistogramPanel))
         for panel in (*inputs, *plots, self.answer, self.questions, checks, NotesPanel(controller)):
             self.docks[panel.title.lower()] = Dock(panel, self)
+        self.formula = FormulaPanel(controller)
+        self.docks["formula"] = Dock(self.formula, self)
         self.compare = ComparePanel(self.controller)
         self.docks["compare"] = Dock(self.compare, self)
         self.docks["compare"].visibilityChanged.connect(self.compare.comparing.want)
