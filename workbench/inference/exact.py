@@ -187,6 +187,8 @@ def _predictive(model: Model, observation: Observation, belief: Distribution) ->
 class Conjugate(Exact):
     log_likelihoods: tuple[float, ...] = ()
     """Of the data under each component of the prior."""
+    parts: tuple[tuple[float, Distribution], ...] = ()
+    """Those components, with their weights. Any that the data rule out beforehand are left out of both."""
 
     def __init__(self, model: Model, how: str, prior: Distribution, belief: Distribution, log_evidence: float) -> None:
         super().__init__(model, how)
@@ -247,6 +249,6 @@ def conjugate_posterior(model: Model, atoms_only: bool = False) -> Posterior | N
     belief = mixed(list(zip(special.softmax(log_masses), beliefs, strict=True)))
     how = f"This prior and {kernel.words if kernel else 'these data'} give a closed form."
     posterior = Conjugate(model, how, prior, belief, float(np.logaddexp.reduce(log_masses)))
-    posterior.log_likelihoods = tuple(log_likelihoods)
+    posterior.parts, posterior.log_likelihoods = tuple(parts), tuple(log_likelihoods)
     posterior.data_weight = update.data_weight if update and len(beliefs) == 1 else None
     return posterior

@@ -105,29 +105,29 @@ class Independent(Exact):
         """The two arguments of the priors and of the posteriors are each given as (argument, element)."""
         how = "Each group's prior and counts give a closed form. What combines groups comes from independent draws."
         super().__init__(model, how)
-        self._tally, self._before, self._after = tally, before, after
+        self.tally, self.before, self._after = tally, before, after
 
-    def _family(self, arguments: Array) -> Distribution:
-        return (Beta if self._tally.of_chances else Gamma)(data(arguments[0]), data(arguments[1]))
+    def family(self, arguments: Array) -> Distribution:
+        return (Beta if self.tally.of_chances else Gamma)(data(arguments[0]), data(arguments[1]))
 
     def _by_parameter(self, values: Array) -> dict[Node, Array]:
-        return {node: values[..., place] for node, place in self._tally.places.items()}
+        return {node: values[..., place] for node, place in self.tally.places.items()}
 
     def _point(self, values: Array) -> dict[Node, Array]:
         return {node: each if node.length else each[0] for node, each in self._by_parameter(values).items()}
 
     def formula(self, parameter: Parameter, place: int) -> Distribution:
-        return self._family(self._after[:, self._tally.places[parameter.node].start + place])
+        return self.family(self._after[:, self.tally.places[parameter.node].start + place])
 
     @cached_property
     def _draws(self) -> Array:
         if (size := self.structure.dimension) > _FEW_GROUPS:
             count = max(200_000 // size, min(4000, 4_000_000 // size), 100)
-            return self._family(self._after).draw(np.random.default_rng(0), (count, size))
+            return self.family(self._after).draw(np.random.default_rng(0), (count, size))
         # A Latin hypercube through a table of quantiles is quicker than fresh draws, and moves smoothly in a drag.
         draws = np.empty((size, _DRAWS))
         for group, arguments in enumerate(self._after.T):
-            table, (places, shares) = self._family(arguments).quantile(special.ndtr(_SCORES)), _strata(group)
+            table, (places, shares) = self.family(arguments).quantile(special.ndtr(_SCORES)), _strata(group)
             draws[group] = table[places] + shares * np.diff(table)[places]
         return draws.T
 
@@ -137,19 +137,19 @@ class Independent(Exact):
 
     @cached_property
     def _means(self) -> Array:
-        return self._family(self._after).moments()[0]
+        return self.family(self._after).moments()[0]
 
     def _finite_moments(self, node: Node) -> int | None:
         """Where a ratio grows as distance^-k to an end, at which the density is distance^(a - 1), it needs m k < a."""
-        parts, places = graph.walk([node], lambda part: part.varies), self._tally.places
+        parts, places = graph.walk([node], lambda part: part.varies), self.tally.places
         if not any(part.varies and part.operation in ("reciprocal", "power") for part in parts):
             return None
         used = {int(found[0][0]) for part in parts if part.length is None and (found := _multiples(part, places))}
         distances, limit = np.array([2.0**-40, 2.0**-50]), 2
         for element in used:
-            for side, values in enumerate([distances, 1 - distances] if self._tally.of_chances else [distances]):
+            for side, values in enumerate([distances, 1 - distances] if self.tally.of_chances else [distances]):
                 points = np.tile(self._means, (2, 1))
-                points[:, element] = values * (1 if self._tally.of_chances else self._means[element])
+                points[:, element] = values * (1 if self.tally.of_chances else self._means[element])
                 near, nearer = np.abs(self.model.numbers(node, at=self._by_parameter(points))[0]).ravel()
                 if nearer > near > 0:
                     power = np.log2(nearer / near) / 10 + 1e-6
@@ -162,25 +162,25 @@ class Independent(Exact):
             return None
         # The likelihood is a constant times a kernel with a known integral, and one point gives that constant.
         (likelihood,) = self.model.numbers(self.structure.log_likelihood, at=self._point(self._means))
-        first, second, point = self._tally.first, self._tally.second, self._means
-        if self._tally.of_chances:
+        first, second, point = self.tally.first, self.tally.second, self._means
+        if self.tally.of_chances:
             kernel = special.xlogy(first, point) + special.xlog1py(second, -point)
-            before, after = (special.betaln(a, b) for a, b in (self._before, self._after))
+            before, after = (special.betaln(a, b) for a, b in (self.before, self._after))
         else:
             kernel = special.xlogy(first, point) - second * point
-            before, after = (special.gammaln(a) - a * np.log(b) for a, b in (self._before, self._after))
+            before, after = (special.gammaln(a) - a * np.log(b) for a, b in (self.before, self._after))
         return Evidence(float(likelihood + (after - before - kernel).sum()))
 
     def _best(self, first: Array, second: Array, reason: str) -> Estimate:
-        whole = first + second if self._tally.of_chances else second
+        whole = first + second if self.tally.of_chances else second
         if (first < 0).any() or (second < 0).any() or not whole.all():
             return Estimate(None, reason)
         return Estimate(self._point(first / whole))
 
     @cached_property
     def mode(self) -> Estimate:
-        return self._best(self._after[0] - 1, self._after[1] - self._tally.of_chances, NO_SINGLE_MODE)
+        return self._best(self._after[0] - 1, self._after[1] - self.tally.of_chances, NO_SINGLE_MODE)
 
     @cached_property
     def best_fit(self) -> Estimate:
-        return self._best(self._tally.first, self._tally.second, NO_BEST_FIT)
+        return self._best(self.tally.first, self.tally.second, NO_BEST_FIT)
