@@ -26,6 +26,7 @@ from workbench.expressions import graph
 from workbench.expressions.operations import Array
 from workbench.inference.draws import Draws
 from workbench.inference.marginals import Certain, Marginal
+from workbench.inference.outcome_tails import outcome_moments
 from workbench.inference.posterior import Cloud, Posterior
 from workbench.inference.prediction import Averaged, predictive, predictive_sketch
 from workbench.language.model import Model, Observation
@@ -96,16 +97,21 @@ def _points(posterior: Posterior, rows: NewRows, most: int) -> tuple[Cloud, floa
     return with_newcomers(posterior.model, rows, cloud), worth
 
 
-def _draws(values: Array, cloud: Cloud, worth: float) -> Marginal:
+def _draws(values: Array, cloud: Cloud, worth: float, finite: int = 2) -> Marginal:
+    """With fewer than two `finite` moments, the draws are not asked which exist."""
     weights = np.broadcast_to(cloud.weights, values.shape).ravel() if np.ptp(cloud.weights) else None
-    return Draws(values, weights, effective_size=lambda: worth) if np.ptp(values) else Certain(float(values.flat[0]))
+    if not np.ptp(values):
+        return Certain(float(values.flat[0]))
+    return Draws(values, weights, effective_size=lambda: worth, finite_moments=finite if finite < 2 else None)
 
 
 def average_at(posterior: Posterior, rows: NewRows, quick: bool = False) -> Marginal | None:
     """At the first row. None where the outcome has no mean."""
     cloud, worth = _points(posterior, rows, _QUICK_POINTS if quick else _POINTS)
     values = averages(posterior.model, rows, cloud)[:, 0]
-    return _draws(values, cloud, worth) if np.isfinite(values).all() else None
+    single = rows.distribution.map(lambda node: graph.element(node, 0), rows_only=True)
+    finite = 2 if quick or isinstance(single, LocationScale) else outcome_moments(posterior.model, single, cloud)[1]
+    return _draws(values, cloud, worth, finite) if np.isfinite(values).all() else None
 
 
 def is_totalled(family: Distribution) -> bool:
@@ -171,4 +177,5 @@ def _simulated_together(posterior: Posterior, rows: NewRows, family: Distributio
     if len(cloud.weights) == 1:
         cloud, worth = cloud.at(np.zeros(most, np.intp)), most
     drawn = cases(posterior.model, replace(rows, distribution=family, count=1), cloud, count)[..., 0]
-    return _draws(drawn.sum(axis=0) if is_totalled(family) else drawn.mean(axis=0), cloud, worth)
+    finite = outcome_moments(posterior.model, family, cloud)[0]
+    return _draws(drawn.sum(axis=0) if is_totalled(family) else drawn.mean(axis=0), cloud, worth, finite)

@@ -17,6 +17,7 @@ from workbench.expressions.operations import Array
 from workbench.expressions.rows import take
 from workbench.inference.draws import Draws
 from workbench.inference.marginals import Marginal, marginal_of, weighted_moments
+from workbench.inference.outcome_tails import outcome_moments
 from workbench.inference.posterior import Cloud, Posterior
 from workbench.inference.priors import draw_priors
 from workbench.language.model import Model, Observation
@@ -79,7 +80,7 @@ class Averaged(Marginal):
             found = self._model.settled(self._family, values).moments()
         means, variances = (np.broadcast_to(each, (len(weights), 1))[:, 0] for each in found)
         mean, sd = weighted_moments(means, weights, variances)
-        finite = self._finite
+        finite = self._finite and min(self._finite, outcome_moments(self._model, self._family, self.cloud)[0])
         if not np.ptp(weights) and self._family.support()[1] is ABOVE_ALL:
             # These are draws, whose averages are finite even where the moment is not. Their tails tell.
             of_means, of_variances = Draws(means), Draws(variances)
