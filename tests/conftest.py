@@ -21,10 +21,12 @@ def pytest_configure():
 @pytest.fixture(scope="session")
 def qapp():
     from workbench.inference import engine
+    from workbench.lessons.demonstrations import demonstrations
     from workbench.ui.application import application
 
     # Compiled now, so that no test's wait has to allow for it.
     engine.kernels()
+    demonstrations()
     return application()
 
 

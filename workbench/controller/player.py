@@ -14,7 +14,7 @@ from workbench.controller.status import State
 from workbench.errors import InputError
 from workbench.inference.job import Job
 from workbench.lessons.demonstration import Demonstration, Frame
-from workbench.lessons.demonstrations import demonstration
+from workbench.lessons.demonstrations import demonstration, demonstrations
 from workbench.project.document import Settings, Showing
 
 _FRAME_MS = 20
@@ -27,12 +27,18 @@ class Player(QObject):
     """The demonstration, for its controls alone, and its frame."""
     refused = Signal(str)
     playing_changed = Signal(bool)
+    loaded = Signal()
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
         self.controller, self.runner = controller, Runner("demonstrations", self)
         self.frame: Frame | None = None
         self.busy = self._wanted = False
+        self.taken = 0
+        """The steps behind the frame."""
+        self._start_at: int | None = None
+        """In place of the steps with which the demonstration is first shown."""
+        self._identity = controller.analysis.identity
         self._running: Demonstration | None = None
         self._made_for: tuple[object, ...] = ()
         self._owed = self._ticked = 0.0
@@ -46,13 +52,30 @@ class Player(QObject):
         return self.controller.analysis.showing
 
     @property
+    def kinds(self) -> dict[str, type[Demonstration]]:
+        """Empty until they are loaded."""
+        return demonstrations() if demonstrations.cache_info().currsize else {}
+
+    def load(self) -> None:
+        """Importing them all would stall the window."""
+
+        def loaded(_: object) -> None:
+            self.busy = False
+            self.loaded.emit()
+            self._follow()
+
+        if not self.kinds and not self.busy:
+            self.busy = True
+            self.runner.start(Task(lambda _, send: send(demonstrations()), loaded, self._failed))
+
+    @property
     def playing(self) -> bool:
         return self._clock.isActive()
 
     @property
     def speed(self) -> int:
-        assert self.showing
-        return self.showing.speed or next(iter(demonstration(self.showing.name).speeds[1:]), 0)
+        kind = self.showing and self.kinds.get(self.showing.name)
+        return (self.showing.speed or next(iter(kind.speeds[1:]), 0)) if self.showing and kind else 0
 
     def want(self, wanted: bool) -> None:
         """Nothing is worked out while nobody looks."""
@@ -74,9 +97,23 @@ class Player(QObject):
             self.controller.edit("Change the speed", "speed", showing=replace(self.showing, speed=speed))
 
     def restart(self) -> None:
-        self.stop()
-        self._running, self._made_for = None, ()
+        self._begin_again(None)
+
+    def step_back(self) -> None:
+        """The same seed takes it the same way again."""
+        if self.taken:
+            self.taken -= 1
+            self._begin_again(self.taken)
+
+    def _begin_again(self, steps: int | None) -> None:
+        self._abandon()
+        self._start_at = steps
         self._follow()
+
+    def _abandon(self) -> None:
+        self.pause()
+        self.runner.stop()
+        self.busy, self._running, self._made_for, self._owed, self._start_at = False, None, (), 0.0, None
 
     def step(self, steps: int = 1) -> None:
         self.pause()
@@ -101,9 +138,7 @@ class Player(QObject):
         self.pause()
         self._owed = 0.0
         if self.busy:
-            self.runner.stop()
-            self.busy, self._running, self._made_for = False, None, ()
-            self._follow()
+            self._begin_again(0)
 
     def _tick(self) -> None:
         then, self._ticked = self._ticked, time.monotonic()
@@ -114,8 +149,14 @@ class Player(QObject):
 
     def _follow(self, *_: object) -> None:
         showing, scene = self.showing, self.controller.scene
+        if self._identity is not (identity := self.controller.analysis.identity):
+            self._identity, self.frame, self.taken = identity, None, 0
+            if self.kinds:
+                self._abandon()
         if self.busy or not self._wanted:
             return None
+        if not self.kinds:
+            return self.load()
         if showing is None:
             return self._refuse("Choose a demonstration above.")
         try:
@@ -123,8 +164,12 @@ class Player(QObject):
         except InputError as error:
             return self._refuse(str(error))
         scene = scene if kind.uses_model else None
-        if kind.uses_model and (scene is None or self.controller.status.state in (State.FAILED, State.PAUSED)):
-            return self._refuse("This demonstration waits for the model's result.")
+        if kind.uses_model and (status := self.controller.status).state in (State.FAILED, State.PAUSED):
+            return self._refuse(f"This demonstration waits for the model's result. {status.error or ''}".strip())
+        if kind.uses_model and scene is None:
+            # A result that comes at once should not have a message flash before it.
+            slow = self.controller.status.fraction is not None
+            return self._refuse("This demonstration waits for the model's result.") if slow else None
         result, view = scene.result if scene else None, scene.view if scene else self.controller.view
         made_for = (replace(showing, speed=0), *((scene.result.posterior.model, view) if scene else ()))
         running = self._running if made_for == self._made_for else None
@@ -132,27 +177,31 @@ class Player(QObject):
         if made_for == self._made_for and not (running and steps):
             return None
         self._made_for, self._owed, self.busy = made_for, self._owed - steps, True
+        first, self._start_at = showing.steps if self._start_at is None else self._start_at, None
+        count = steps + (first if kind.speeds and not running else 0)
+        taken = count + (self.taken if running else 0)
 
         def work(job: Job, send: Callable[[object], None]) -> None:
             made = running or kind(showing.settings, result, view, job)
-            if count := steps + (showing.steps if kind.speeds and not running else 0):
+            if count:
                 made.advance(count, job)
-            send((made, made.frame()))
+            send((made, made.frame(), taken))
 
         return self.runner.start(Task(work, self._received, self._failed))
 
-    def _received(self, outcome: tuple[Demonstration, Frame]) -> None:
-        self.busy, (self._running, self.frame) = False, outcome
+    def _received(self, outcome: tuple[Demonstration, Frame, int]) -> None:
+        self.busy, (self._running, self.frame, self.taken) = False, outcome
         if outcome[1].finished:
             self.pause()
-        self.shown.emit(*outcome)
+        self.shown.emit(*outcome[:2])
         self._follow()
 
     def _failed(self, error: InputError) -> None:
         made_for, self.busy = self._made_for, False
         self._refuse(str(error))
         self._made_for = made_for
-        self._follow()
+        if self.kinds:
+            self._follow()
 
     def _refuse(self, reason: str) -> None:
         self.pause()

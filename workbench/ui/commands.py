@@ -105,16 +105,14 @@ def _analysis(window: MainWindow) -> list[Command]:
             checked=lambda: controller.automatic,
             starts_group=True,
         ),
-        Command("Analysis", "Update now", controller.update, "F5"),
+        Command("Analysis", "Update now", controller.update, "F5", enabled=lambda: not window.presentation.takes_f5),
         Command("Analysis", "Stop", window.stop, "Ctrl+."),
     ]
 
 
 def _view(window: MainWindow) -> list[Command]:
     def switch(name: str) -> None:
-        dock = window.docks[name]
-        dock.setVisible(dock.isHidden())
-        dock.raise_()
+        window.docks[name].hide() if is_open(name) else window.show_panel(name)
 
     def is_open(name: str) -> bool:
         return not window.docks[name].isHidden()
@@ -125,7 +123,8 @@ def _view(window: MainWindow) -> list[Command]:
             for name, dock in window.docks.items()
             if dock.widget() not in (window.compare, window.teaching.panel)
         ),
-        Command("View", "Reset the layout", lambda: window.arrangement.reset(), starts_group=True),
+        Command("View", "Reset the layout", window.reset_layout, starts_group=True),
+        *window.presentation.commands(),
         Command("Help", "Help on the analyses", window.show_help, "F1"),
         Command("Help", "About Bayes Workbench", partial(window.prompts.tell, "About", _ABOUT)),
     ]

@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from itertools import pairwise
-
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
 from workbench.ui.panels.base import Dock
 
-_VERSION = 6
+VERSION = 6
 _USUAL_SIZE = QSize(1500, 900)
 _MAPPING_MS = 200
 _FRAME = QSize(20, 50)
-_PARTS = (
-    ("data", "setup", "model", "priors"),
-    ("posterior", "demonstration", "compare"),
-    ("predictive", "learning", "trace", "histogram"),
-    ("answer", "formula", "questions", "checks", "notes"),
-)
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -38,13 +29,14 @@ class Layout:
 
     def restore(self) -> None:
         """When the window is first shown."""
-        if not self.window.restoreState(self._remembered("docks"), _VERSION):
+        if not self.window.restoreState(self._remembered("docks"), VERSION):
             self._size_docks()
         QTimer.singleShot(_MAPPING_MS, self.window, self._front_floating_docks)
 
-    def remember(self) -> None:
-        self._settings.setValue("geometry", self.window.saveGeometry())
-        self._settings.setValue("docks", self.window.saveState(_VERSION))
+    def remember(self, geometry: QByteArray | None, docks: QByteArray | None) -> None:
+        """These are the user's own, where a lesson or a presentation has put them aside."""
+        self._settings.setValue("geometry", geometry or self.window.saveGeometry())
+        self._settings.setValue("docks", docks or self.window.saveState(VERSION))
         self._settings.sync()
 
     def _arrange(self) -> None:
@@ -89,31 +81,6 @@ class Layout:
         for name in ("compare", "demonstration"):
             self.window.tabifyDockWidget(self.docks["posterior"], self.docks[name])
             self.docks[name].hide()
-
-    def show_only(self, names: Collection[str]) -> None:
-        """A lesson across the top; under it the inputs, the plots and the words, from left to right."""
-        window, docks = self.window, self.docks
-        for dock in docks.values():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
-        inputs, large, small, words = ([docks[name] for name in part if name in names] for part in _PARTS)
-        columns = [column for column in (inputs, large or small, words) if column]
-        root = docks["lesson"] if "lesson" in names else columns[0][0]
-        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, root)
-        splits = [(root, column[0], _DOWN) for column in columns[:1] if "lesson" in names]
-        splits += [(one[0], other[0], _ACROSS) for one, other in pairwise(columns)]
-        splits += [(*pair, _DOWN) for part in (inputs, words, large[:1] + small[:1]) for pair in pairwise(part)]
-        splits += [(*pair, _ACROSS) for part in (large, small) for pair in pairwise(part)]
-        root.show()
-        for first, second, direction in splits:
-            window.splitDockWidget(first, second, direction)
-            second.show()
-        side = 45 * window.fontMetrics().averageCharWidth()
-        middle = window.width() - side * (bool(inputs) + bool(words))
-        widths = [side if column in (inputs, words) else middle for column in columns]
-        window.resizeDocks([column[0] for column in columns], widths, _ACROSS)
-        if "lesson" in names:
-            window.resizeDocks([root, columns[0][0]], [window.height() // 4, 2 * window.height() // 3], _DOWN)
 
     def reset(self) -> None:
         self._arrange()

@@ -16,6 +16,9 @@ from workbench.ui.widgets import configured, tip
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
+# The room is better spent on the tabs of the analyses.
+_KNOWN_BY_ICON = ("Save", "Undo", "Redo")
+
 
 class Menus(QObject):
     def __init__(self, window: MainWindow) -> None:
@@ -30,7 +33,7 @@ class Menus(QObject):
         toolbar.toggleViewAction().setVisible(False)
         toolbar.setIconSize(QSize(20, 20))
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        menus: dict[str, QMenu] = {}
+        menus = self.by_path = dict[str, QMenu]()
         for command in commands(window):
             if command.menu not in menus:
                 parent, _, title = command.menu.rpartition("/")
@@ -44,6 +47,8 @@ class Menus(QObject):
                 )
                 # A floating panel is a window of its own.
                 action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+                # The menu bar is hidden in a presentation, and its shortcuts would go with it.
+                window.addAction(action)
             action.triggered.connect(self._run)
             if command.starts_group:
                 menus[command.menu].addSeparator()
@@ -52,6 +57,10 @@ class Menus(QObject):
                 action.setIcon(icon(command.icon))
                 action.setIconText(command.title.removesuffix("…"))
                 toolbar.addAction(action)
+                if command.title in _KNOWN_BY_ICON:
+                    toolbar.widgetForAction(action).setProperty(
+                        "toolButtonStyle", Qt.ToolButtonStyle.ToolButtonIconOnly
+                    )
             self._actions[action] = command
         examples = configured(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text="Examples")
         examples.setToolButtonStyle(toolbar.toolButtonStyle())
@@ -62,7 +71,7 @@ class Menus(QObject):
         toolbar.addWidget(window.tabs)
         self._recent = menus["File/Open recent"]
         self._recent.aboutToShow.connect(self._list_recent)
-        self._refresh_actions()
+        self.refresh()
 
     def _list_recent(self) -> None:
         for action in self._recent.actions()[:-2]:
@@ -76,23 +85,23 @@ class Menus(QObject):
 
     def _menu(self, parent: QMenu | QMenuBar, title: str) -> QMenu:
         menu = parent.addMenu(f"&{title}")
-        menu.aboutToShow.connect(self._refresh_actions)
+        menu.aboutToShow.connect(self.refresh)
         return menu
 
     def _run(self) -> None:
         action = self.sender()
         assert isinstance(action, QAction)
         self._actions[action].run()
-        self._refresh_actions()
+        self.refresh()
 
     def _follow_document(self) -> None:
         # A drag is one step of the history, so only its first frame can change a command.
         step = len(self.controller.history.past) if self.controller.dragging else None
         if step is None or step != self._dragged_step:
-            self._refresh_actions()
+            self.refresh()
         self._dragged_step = step
 
-    def _refresh_actions(self) -> None:
+    def refresh(self) -> None:
         history = self.controller.history
         steps = {"Undo": history.past, "Redo": history.future}
         for action, command in self._actions.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from workbench.lessons.script import Lesson, bundled_lesson, lesson_titles
 from workbench.ui.command import Command
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Teaching(QObject):
+    changed = Signal()
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self.panel = window, LessonPanel(window.controller)
@@ -24,6 +26,7 @@ class Teaching(QObject):
         self.panel.back.clicked.connect(lambda: self.go_to(self.place - 1))
         self.panel.next.clicked.connect(lambda: self.go_to(self.place + 1))
         self.panel.leave.clicked.connect(self.leave)
+        self.panel.steps.chosen.connect(lambda place: self.go_to(int(place)))
 
     def commands(self) -> list[Command]:
         return [
@@ -43,8 +46,10 @@ class Teaching(QObject):
             self.place, step = place, self.lesson.steps[place]
             self.window.files.take(step.document)
             self.panel.show_step(self.lesson, place)
-            self.window.arrangement.show_only(("lesson", *step.panels))
+            self.window.stage.show_only(("lesson", *step.panels))
+            self.changed.emit()
 
     def leave(self) -> None:
         self.lesson = None
-        self.window.arrangement.reset()
+        self.window.presentation.show_chosen() if self.window.presentation.active else self.window.stage.strike()
+        self.changed.emit()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 
 # For each role: light, then dark. A role's text may have a darker shade, to stay readable.
 _COLOURS = {
@@ -20,6 +20,10 @@ _COLOURS = {
     "likelihood": ("#7a8496", "#9aa6b8"),
     "likelihood text": ("#657084", "#9aa6b8"),
     "posterior": ("#0072b2", "#56b4e9"),
+    "ghost": ("#9cc7e0", "#3d6c8a"),
+    "ghost text": ("#4a7fa0", "#7ba9c6"),
+    "grid": ("#3b2f8f", "#9b8cf2"),
+    "approximation": ("#b8508a", "#e09ac2"),
     "prediction": ("#009e73", "#2fc59a"),
     "prediction text": ("#00805d", "#2fc59a"),
     "problem": ("#c44e00", "#ff8a4c"),
@@ -30,6 +34,24 @@ _COLOURS = {
     "chain 2": ("#cc79a7", "#e09ac2"),
     "chain 3": ("#3b2f8f", "#9b8cf2"),
 }
+
+_zoom = 1.0
+
+
+def zoom() -> float:
+    """How much larger than usual the type and the lines are."""
+    return _zoom
+
+
+def set_zoom(factor: float) -> None:
+    global _zoom
+    _zoom = factor
+
+
+def panel_font() -> QFont:
+    font = QGuiApplication.font()
+    font.setPointSizeF(font.pointSizeF() * _zoom)
+    return font
 
 
 @cache
@@ -129,7 +151,20 @@ QLabel[look="problem"] { color: @data; background: @problem-ground; border-left:
 
 
 def style_sheet() -> str:
-    sheet = _STYLE
+    points = panel_font().pointSizeF()
+    sheet = _STYLE + f'QLabel[look="sentence"] {{ font-size: {1.35 * points:.1f}pt; }}'
+    if _zoom != 1:
+        grip, groove = 2 * round(7 * _zoom), 2 * round(2 * _zoom)
+        sheet += f"""
+        QDockWidget QWidget {{ font-size: {points:.1f}pt; }}
+        QDockWidget QLabel[look="sentence"] {{ font-size: {1.12 * points:.1f}pt; }}
+        QSlider {{ min-height: {grip + 4}px; }}
+        QSlider::groove:horizontal {{ height: {groove}px; }}
+        QSlider::handle:horizontal {{
+            width: {grip}px; margin: {(groove - grip) // 2}px 0; border-radius: {grip // 2}px;
+        }}
+        QSlider::handle:horizontal:focus {{ width: {grip - 4}px; }}
+        """
     for role in sorted(_COLOURS, key=len, reverse=True):
         sheet = sheet.replace("@" + role.replace(" ", "-"), colour(role).name())
     return sheet

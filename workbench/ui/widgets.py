@@ -104,6 +104,11 @@ class Choice(QComboBox):
         if not self._offering:
             self.chosen.emit(self.key)
 
+    def minimumSizeHint(self) -> QSize:
+        """In a narrow panel it gives way, because a scroll bar would hide more."""
+        usual = super().minimumSizeHint()
+        return QSize(min(usual.width(), 7 * self.fontMetrics().averageCharWidth() + 26), usual.height())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling a panel must not change a choice that passes under the pointer.
         event.ignore()
@@ -135,9 +140,17 @@ class NumberField(QLineEdit):
         self._objection, self._suffix, self._shown = objection, suffix, ""
         self.of_percentage: Callable[[float], float] = lambda number: meant_by_percentage(number, suffix)
         """What a number typed with a % sign stands for. It raises `InputError` where that has no meaning."""
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 8) + 10)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self._finished)
+
+    def _size_for(self, digits: int) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * digits) + 14, super().sizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return self._size_for(7)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._size_for(5)
 
     def show_number(self, number: float) -> None:
         text = number_text(float(f"{number:.14g}")) + self._suffix

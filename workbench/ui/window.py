@@ -14,6 +14,7 @@ from workbench.project.document import SUFFIX, Document
 from workbench.project.opening import is_first_look
 from workbench.ui import theme
 from workbench.ui.banner import Banner
+from workbench.ui.clicker import Clicker
 from workbench.ui.files import Files
 from workbench.ui.importing import DATA_FILES, Importing
 from workbench.ui.layout import Layout
@@ -34,8 +35,10 @@ from workbench.ui.panels.predictive import PredictivePanel
 from workbench.ui.panels.priors import PriorsPanel
 from workbench.ui.panels.questions import QuestionsPanel
 from workbench.ui.panels.setup import SetupPanel
+from workbench.ui.presentation import Presentation
 from workbench.ui.prompts import Prompts
 from workbench.ui.recovery import Recovery
+from workbench.ui.stage import Stage
 from workbench.ui.status_bar import StatusBar
 from workbench.ui.tabs import AnalysisTabs
 from workbench.ui.teaching import Teaching
@@ -84,7 +87,11 @@ class MainWindow(QMainWindow):
         self.teaching, self.demonstration = Teaching(self), DemonstrationPanel(controller)
         self.docks["demonstration"] = Dock(self.demonstration, self)
         self.docks["lesson"] = Dock(self.teaching.panel, self)
-        self._menus = Menus(self)
+        self.stage, self.presentation = Stage(self, self.docks), Presentation(self)
+        self.menus = Menus(self)
+        Clicker(self)
+        self.presentation.changed.connect(self.menus.refresh)
+        self.teaching.changed.connect(self.menus.refresh)
         self.addToolBarBreak()
         self.addToolBar(self.banner)
         self.setStatusBar(status := StatusBar(self.controller))
@@ -103,7 +110,7 @@ class MainWindow(QMainWindow):
         self.tabs.added.connect(self.show_panel)
         self.data.table_pasted.connect(self.importing.open_data)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._menus.restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.menus.restyle)
 
         self.arrangement = Layout(self, self.docks, self.settings)
         self._sized = False
@@ -119,8 +126,13 @@ class MainWindow(QMainWindow):
             self.banner.say(_INVITATION, {"Choose a question…": self.tabs.add})
 
     def show_panel(self, name: str) -> None:
+        if self.stage.behind is not None:
+            self.stage.show_only(self.stage.shown | {name})
         self.docks[name].show()
         self.docks[name].raise_()
+
+    def reset_layout(self) -> None:
+        self.arrangement.reset() if self.stage.behind is None else self.stage.fit()
 
     def show_help(self) -> None:
         from workbench.ui.dialogs.help import Help
@@ -173,9 +185,12 @@ class MainWindow(QMainWindow):
             return
         self._leaving = True
         if self.isVisible():
-            self.arrangement.remember()
+            before = self.presentation.before
+            self.arrangement.remember(before.geometry if before else None, self.stage.behind)
+        theme.set_zoom(1.0)
         self.recovery.close(keep_unsaved)
         self.compare.comparing.close()
+        self.formula.stop()
         self.demonstration.player.close()
         self.controller.close()
         self.close()

@@ -13,6 +13,7 @@ from workbench.expressions.operations import Array
 Extent = tuple[float, float]
 Pattern = Literal["long", "dots", "dash dot", "short", "dash dot dot", "long short"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+_MOST_DWARFED = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,8 @@ class Figure:
     x_ticks: tuple[tuple[float, str], ...] = ()
     grid: Grid | None = None
     """A table in place of the marks."""
+    locked: bool = False
+    """Whether the next figure is to keep these axes for as long as its curves can be seen on them."""
     x_axis: bool = True
 
 
@@ -134,6 +137,14 @@ def padded(low: float, high: float, share: float = 0.05) -> Extent:
     return low - room, high + room
 
 
+def _locked(wanted: Extent, earlier: Extent, fits: bool, headroom: float) -> Extent:
+    """It gives way only where a curve would run off the plot, or shrink to nothing on it."""
+    span = wanted[1] - wanted[0]
+    top = wanted[1] + headroom * span if wanted[1] > earlier[1] else earlier[1]
+    low, high = earlier if fits else (min(earlier[0], wanted[0]), top)
+    return (low, high) if high - low < _MOST_DWARFED * span else wanted
+
+
 def steady(wanted: Extent, figure: Figure | None, axis: Literal["x", "y"], held: bool) -> Extent:
     """Axes hold still during a drag, and afterwards move only if the old range no longer suits."""
     if figure is None:
@@ -141,4 +152,6 @@ def steady(wanted: Extent, figure: Figure | None, axis: Literal["x", "y"], held:
     earlier = figure.x_range if axis == "x" else figure.y_range
     slack = 0.04 * (wanted[1] - wanted[0])
     fits = earlier[0] <= wanted[0] + slack and wanted[1] - slack <= earlier[1]
+    if figure.locked and not held:
+        return _locked(wanted, earlier, fits, 0.25 * (axis == "y"))
     return earlier if held or (fits and earlier[1] - earlier[0] < 1.4 * (wanted[1] - wanted[0])) else wanted

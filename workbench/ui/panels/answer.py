@@ -7,7 +7,7 @@ import math
 from itertools import islice, zip_longest
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QVBoxLayout
 
 from workbench.controller.controller import Controller
 from workbench.controller.status import Status
@@ -38,7 +38,7 @@ class AnswerPanel(ResultPanel):
         column = self.scrolling()
         # The error itself must stay readable above the faded answer.
         self.veil.cover(self.findChildren(QScrollArea)[0])
-        self.sentence, self.chance = rich_label("sentence", 1.35), rich_label("chance")
+        self.sentence, self.chance = rich_label("sentence", "sentence"), rich_label("chance")
         self.conclusions, self.factor = rich_label("conclusions"), rich_label("bayes factor", links=True)
         self._shows_remark = False
         self.links = rich_label("exhibits", links=True)
@@ -47,9 +47,8 @@ class AnswerPanel(ResultPanel):
         further.linkActivated.connect(self.question_wanted)
         self.links.linkActivated.connect(self._show_exhibit)
         self.reason = label(look="muted", name="no mode", wraps=True)
-        self.grid = QGridLayout()
-        self.grid.setVerticalSpacing(4)
-        self.grid.setColumnStretch(1, 1)
+        self.grid = QVBoxLayout()
+        self.grid.setSpacing(4)
         self.rows: list[tuple[QLabel, QLabel]] = []
         self._shown: list[Row] = []
 
@@ -150,8 +149,10 @@ class AnswerPanel(ResultPanel):
             name, value = label(look="muted"), label(wraps=True)
             value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
             value.setTextInteractionFlags(_SELECTABLE)
-            self.grid.addWidget(name, len(self.rows), 0, Qt.AlignmentFlag.AlignTop)
-            self.grid.addWidget(value, len(self.rows), 1)
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            # Each row shares out its own width, so that a long value can use the room beside a short name.
+            self.grid.addLayout(line := row(name, value))
+            line.setStretch(1, 1)
             self.rows.append((name, value))
         for (name, value), shown, earlier in zip_longest(self.rows, scene.rows, self._shown):
             if shown and earlier and (shown.label, shown.explanation) == (earlier.label, earlier.explanation):

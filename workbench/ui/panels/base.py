@@ -39,7 +39,7 @@ class Panel(QWidget):
     def scrolling(self) -> QVBoxLayout:
         """A column for content that may be taller than the panel."""
         area, content = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus), QWidget()
-        area.setMinimumWidth(34 * self.fontMetrics().averageCharWidth())
+        area.setMinimumWidth(39 * self.fontMetrics().averageCharWidth())
         area.setWidget(content)
         self.column.addWidget(area)
         inner = QVBoxLayout(content)
@@ -174,6 +174,8 @@ class Dock(QDockWidget):
         layout.setContentsMargins(10, 5, 4, 2)
         layout.setSpacing(4)
         self.setTitleBarWidget(bar)
+        self._features = self.features()
+        self.show_buttons(True)
         self.restyle()
 
     def _button(self, name: str) -> QToolButton:
@@ -190,6 +192,13 @@ class Dock(QDockWidget):
             painter = QPainter(self)
             painter.setPen(theme.colour("muted"))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def show_buttons(self, shown: bool) -> None:
+        """Without them it stays where it is."""
+        shown = shown and self.objectName() != "lesson"
+        for button in self._buttons.values():
+            button.setVisible(shown)
+        self.setFeatures(self._features if shown else QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
 
     def _float(self) -> None:
         self.setFloating(not self.isFloating())

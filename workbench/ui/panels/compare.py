@@ -28,7 +28,7 @@ class ComparePanel(Panel):
         self.button.setStyleSheet("padding: 0 8px")
         self.tools = [self.bar, self.button]
 
-        self.sentence, self.warnings = rich_label("comparison", 1.25), Complaint("comparison warnings")
+        self.sentence, self.warnings = rich_label("comparison", "sentence"), Complaint("comparison warnings")
         self.remarks = label(name="comparison remarks", wraps=True)
         self.factors = label(name="comparison bayes factors", wraps=True)
         self.refusals = label(name="comparison refusals", wraps=True)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 from workbench.controller.controller import Controller
 from workbench.controller.player import Player
 from workbench.lessons.demonstration import Demonstration, Frame
-from workbench.lessons.demonstrations import demonstrations
 from workbench.ui.pacing import Paced
 from workbench.ui.panels.base import Panel
 from workbench.ui.panels.facts import Facts
@@ -35,7 +34,6 @@ class DemonstrationPanel(Panel):
     def _build(self) -> None:
         """Left until it is first shown, to spare the program's start."""
         player = self.player
-        self.kind.offer({name: kind.title for name, kind in demonstrations().items()})
         self.knobs, self.complaint, self.facts = Knobs(), Complaint("demonstration complaint"), Facts("demonstration")
         self.message = label(look="muted", name="demonstration message", wraps=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,12 +66,16 @@ class DemonstrationPanel(Panel):
         self.run.clicked.connect(lambda: player.step(self._kind.long_run if self._kind else 0))
         self.play.clicked.connect(self.switch_playing)
         player.playing_changed.connect(lambda playing: self.play.setText("Pause" if playing else "Play"))
+        player.loaded.connect(self._show_choices)
         player.shown.connect(self._show)
         player.refused.connect(self._refuse)
         self.controller.document_changed.connect(self._show_choices)
 
     def switch_playing(self) -> None:
-        (self.player.pause if self.player.playing else self.player.play)()
+        if self.player.playing:
+            self.player.pause()
+        elif self._kind and self._kind.speeds:
+            self.player.play()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.plots:
@@ -85,8 +87,9 @@ class DemonstrationPanel(Panel):
         self.player.want(False)
 
     def _show_choices(self) -> None:
-        showing = self.player.showing
-        if showing and (kind := demonstrations().get(showing.name)):
+        showing, kinds = self.player.showing, self.player.kinds
+        self.kind.offer({name: kind.title for name, kind in kinds.items()})
+        if showing and (kind := kinds.get(showing.name)):
             self.kind.select(showing.name)
             self.speed.offer({str(each): f"{each:,} a second" for each in kind.speeds}, str(self.player.speed))
         else:

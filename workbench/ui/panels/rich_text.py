@@ -13,13 +13,10 @@ from workbench.ui import theme
 from workbench.ui.widgets import label
 
 
-def rich_label(name: str, size: float = 1.0, links: bool = False) -> QLabel:
-    made, flags = label(name=name, wraps=True), Qt.TextInteractionFlag
+def rich_label(name: str, look: str = "", links: bool = False) -> QLabel:
+    made, flags = label(look=look, name=name, wraps=True), Qt.TextInteractionFlag
     made.setTextFormat(Qt.TextFormat.RichText)
     made.setTextInteractionFlags(flags.TextBrowserInteraction if links else flags.TextSelectableByMouse)
-    font = made.font()
-    font.setPointSizeF(font.pointSizeF() * size)
-    made.setFont(font)
     return made
 
 

@@ -104,6 +104,12 @@ class SheetView(QTableView):
         cells = self.cells
         return cells.index(min(max(line, 0), cells.rowCount() - 1), min(max(place, 0), cells.columnCount() - 1))
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model():
+            self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+            self.fit_columns()
+
     def fit_columns(self) -> None:
         columns = self.cells.table.columns
         # While the last column stretches, each new width lays them all out again.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.results.figures.marks import Grid
@@ -45,11 +45,16 @@ class GridView(QTableView):
         self.cells = _Cells(self)
         self.setModel(self.cells)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model():
+            self.show_grid(self.cells.grid)
+
     def show_grid(self, grid: Grid) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         old = self.cells.grid
         if (old.headers, len(old.rows)) == (grid.headers, len(grid.rows)):
             self.cells.grid = grid

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from workbench.results.figures.marks import Dots, Label, Line, Mark, segments
+from workbench.ui import theme
 from workbench.ui.plots.plot import Plot
 
 _REACH = 11
@@ -67,7 +68,7 @@ class Grips(QObject):
             # A handle wins over a line that runs through it.
             return abs(away.x()) + _REACH / 2 if grip.y is None else away.manhattanLength() * 0.75
 
-        return min((grip for grip in self.grips if distance(grip) <= _REACH), key=distance, default=None)
+        return min((grip for grip in self.grips if distance(grip) <= _REACH * theme.zoom()), key=distance, default=None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         handlers: dict[QEvent.Type, Callable[[QPointF], None]] = {

@@ -47,8 +47,9 @@ def faults_reported() -> Iterator[None]:
 
 
 @lru_cache(maxsize=64)
-def _pen(colour: int, style: str) -> QPen:
-    made = QPen(QColor.fromRgba(colour), _WIDTHS.get(style, _PATTERN_WIDTH), _DASHES.get(style, Qt.PenStyle.SolidLine))
+def _pen(colour: int, style: str, zoom: float) -> QPen:
+    width = zoom * _WIDTHS.get(style, _PATTERN_WIDTH)
+    made = QPen(QColor.fromRgba(colour), width, _DASHES.get(style, Qt.PenStyle.SolidLine))
     if style in _PATTERNS:
         made.setDashPattern(_PATTERNS[style])
     made.setCapStyle(Qt.PenCapStyle.RoundCap if style == "bar" else Qt.PenCapStyle.FlatCap)
@@ -86,17 +87,18 @@ class Painting(pg.GraphicsObject):  # type: ignore[misc]
                 figure = replace(
                     figure, marks={name: each for name, each in figure.marks.items() if name not in patterned}
                 )
-            Brush(figure, self._room).paint(painter, self.overlay)
+            painter.setFont(theme.panel_font())
+            Brush(figure, self._room, theme.zoom()).paint(painter, self.overlay)
 
     def _backdrop(self, figure: Figure, ratio: float) -> QPixmap:
         """Dashes are slow to paint, and the curves that have them stand still in a drag."""
-        key = (*figure.marks.values(), figure.x_range, figure.y_range, self._room, ratio, theme.is_dark())
+        key = (*figure.marks.values(), figure.x_range, figure.y_range, self._room, ratio, theme.is_dark(), theme.zoom())
         if self._kept is None or self._kept[0] != key:
             picture = QPixmap((self._room.size() * ratio).toSize())
             picture.setDevicePixelRatio(ratio)
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
-                Brush(figure, self._room).paint(painter)
+                Brush(figure, self._room, theme.zoom()).paint(painter)
             self._kept = key, picture
         return self._kept[1]
 
@@ -108,8 +110,8 @@ def _is_patterned(mark: Mark) -> bool:
 class Brush:
     """Paints a figure's marks into a rectangle at the origin."""
 
-    def __init__(self, figure: Figure, room: QRectF) -> None:
-        self.figure, self._room = figure, room
+    def __init__(self, figure: Figure, room: QRectF, zoom: float = 1.0) -> None:
+        self.figure, self._room, self._zoom = figure, room, zoom
 
     def pixels(self, x: Array, y: Array) -> Array:
         (left, right), (bottom, top) = self.figure.x_range, self.figure.y_range
@@ -140,7 +142,7 @@ class Brush:
     def _line(self, painter: QPainter, line: Line) -> None:
         points = self.pixels(line.x, line.y)
         painter.setRenderHint(_SMOOTH, line.style != "hair")
-        painter.setPen(_pen(theme.colour(line.role).rgba(), line.style))
+        painter.setPen(_pen(theme.colour(line.role).rgba(), line.style, self._zoom))
         if line.in_pairs:
             painter.drawLines(_polygon(points).toList())
         else:
@@ -162,7 +164,7 @@ class Brush:
             *[(theme.colour("panel"), dots.size - 4.4)] * dots.hollow,
         ]
         for colour, size in layers:
-            painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(colour, size * self._zoom, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints(points)
 
     def _tiles(self, painter: QPainter, tiles: Tiles) -> None:
@@ -178,7 +180,7 @@ class Brush:
         metrics, room, taken = painter.fontMetrics(), self._room, list[QRectF]()
         height, places = metrics.height(), np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)
         for label, (x, y) in zip(labels, self.pixels(*places.T).tolist(), strict=True):
-            indent = _SWATCH if label.swatch else 0
+            indent = _SWATCH * self._zoom if label.swatch else 0
             width = metrics.horizontalAdvance(label.text) + 8 + indent
             x, y = x - label.anchor[0] * width, y - label.anchor[1] * (height + 8) + 4
             area = QRectF(max(min(x, room.width() - width), 0), max(min(y, room.height() - height), 0), width, height)
@@ -187,7 +189,7 @@ class Brush:
                 # A wide prior's label has to cross the other curves.
                 painter.fillRect(area.adjusted(3, 1, -3, -1), theme.colour("panel", 0.7))
             if label.swatch:
-                painter.setPen(_pen(theme.colour(label.role).rgba(), label.swatch))
+                painter.setPen(_pen(theme.colour(label.role).rgba(), label.swatch, self._zoom))
                 start = QPointF(area.left() + 4, area.center().y())
                 painter.drawLine(start, start + QPointF(indent - 4, 0))
             painter.setPen(theme.text_colour(label.role))

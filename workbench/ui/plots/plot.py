@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from workbench.results.figures.marks import Figure
@@ -32,7 +32,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         if not high > low or not pixels > 0:
             return []
         letters = max(len(text) for text in self.tickStrings([low, high], 1, (high - low) / 5))
-        room = 34 if self.orientation == "left" else 14 + 7 * letters
+        room = theme.zoom() * (34 if self.orientation == "left" else 14 + 7 * letters)
         least = max((high - low) * room / pixels, (high - low) / 12, 1.0 if self.whole_numbers else 0.0)
         power = 10.0 ** math.floor(math.log10(least))
         steps = [step * power for step in (1, 2, 5, 10)]
@@ -61,6 +61,11 @@ class _Caption(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            # The label is told of the new type after this widget is.
+            QTimer.singleShot(0, self, self._fit)
+
     def _fit(self) -> None:
         height = self._label.heightForWidth(self.width()) if self._label.text() else 0
         self.setFixedHeight(height)
@@ -79,7 +84,6 @@ class Plot(QWidget):
         self.box = self.view.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        self.view.getPlotItem().layout.setContentsMargins(12, 2, 14, 0)
         for axis in self.axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1.0)])
@@ -103,6 +107,7 @@ class Plot(QWidget):
 
         self.painting = Painting(self.box)
         self.figure = Figure(message="…")
+        self._styled: tuple[bool, float] | None = None
         self._restyle()
 
     def show_figure(self, figure: Figure) -> None:
@@ -146,21 +151,27 @@ class Plot(QWidget):
         texts = [text for _, text in figure.y_ticks] or left.tickStrings(
             list(figure.y_range), 1, np.ptp(figure.y_range) / 8
         )
-        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 12 + 20 * bool(figure.y_label)
+        metrics = QFontMetrics(theme.panel_font())
+        width = max(map(metrics.horizontalAdvance, texts)) + 12 + (metrics.height() + 6) * bool(figure.y_label)
         left.setWidth(0 if figure.y_label is None else width)
         self.setAccessibleDescription(f"{figure.x_label}. {figure.caption}")
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             self._restyle()
         super().changeEvent(event)
 
     def _restyle(self) -> None:
-        if self.view.backgroundBrush().color() == theme.colour("panel"):
+        if self._styled == (style := (theme.is_dark(), theme.zoom())):
             return
+        self._styled, font = style, theme.panel_font()
+        self.view.getPlotItem().layout.setContentsMargins(12 * theme.zoom(), 2, 14 * theme.zoom(), 0)
+        self.axes["bottom"].setHeight(QFontMetrics(font).height() + 7)
         self.view.setBackground(theme.colour("panel"))
         for axis in self.axes.values():
-            axis.setPen(theme.colour("muted"))
+            axis.setTickFont(font)
+            axis.label.setFont(font)
+            axis.setPen(theme.colour("muted"), width=round(theme.zoom()))
             axis.setTextPen(theme.colour("muted"))
         self._set_frame(self.figure)
 
