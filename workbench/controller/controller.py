@@ -27,6 +27,7 @@ from workbench.language.model import Model
 from workbench.project.document import Analysis, Document, Inputs
 from workbench.project.forms import following_data
 from workbench.project.history import History
+from workbench.project.playing import following_rows
 from workbench.project.settled import Settled
 from workbench.results.fitting import completed, preview
 from workbench.results.result import Result
@@ -61,9 +62,10 @@ class Controller(QObject):
         self.settled = Settled()
         self.scene: Scene | None = None
         self.status = Status(State.WORKING)
+        self.axes_locked = self._refitting = False
         self.automatic = True
         """Whether a fit starts by itself after each edit."""
-        self.dragging = False
+        self.dragging = self.scrubbing = False
 
         self._fits, self._scenes, self.files = (Runner(name, self) for name in ("fits", "scenes", "files"))
         self.previews = Runner("previews", self)
@@ -113,9 +115,15 @@ class Controller(QObject):
 
     def change(self, label: str, document: Document, gesture: Hashable | None = None, typing: bool = False) -> None:
         if document != (before := self.document):
-            document = document if document.sheet is before.sheet else following_data(document)
+            document = document if document.sheet is before.sheet else following_data(following_rows(before, document))
             self.history.record(label, document, "drag" if self.dragging else gesture)
             self._document_changed(before, typing)
+
+    def put(self, label: str, document: Document) -> None:
+        """An edit that puts in another document just as it is."""
+        before = self.document
+        self.history.record(label, document)
+        self._document_changed(before)
 
     def open(self, document: Document, kept: Sequence[StoredChains] = ()) -> None:
         """Another project, with a history of its own."""
@@ -203,15 +211,15 @@ class Controller(QObject):
 
         def work(job: Job, send: Callable[[object], None]) -> None:
             if known:
-                return send(known)
+                return send(settled.in_play(known, inputs, job))
             began = time.perf_counter()
             plan = earlier.interpretation if earlier else inputs.interpretation()
-            built = build_model(inputs.text, inputs.sheet.table, model)
+            built = build_model(inputs.text, inputs.table, model)
             if earlier and previewable and (quick := preview(built, earlier, job)):
                 # Its scene is built here and now, while the GUI thread is still painting the last one.
                 return send(build_scene(quick, view, scene, rivals))
             send(built)
-            return send(settled.fit(built, inputs, job, began, plan))
+            return send(settled.in_play(settled.fit(built, inputs, job, began, plan), inputs, job))
 
         self._fits.start(Task(work, partial(self._fit_sent, inputs, view), self._failed, self._progressed))
         if self.status.state is not State.PREVIEW or not self.dragging:
@@ -301,11 +309,16 @@ class Controller(QObject):
             self.history.document = document
             self._build_scene()
 
+    def refit_axes(self) -> None:
+        self._refitting = True
+        self._build_scene()
+
     def _build_scene(self) -> None:
         self._rebuild = self._building
         if self._result and not self._building:
             result, inputs, view, earlier = self._result, self._fitted, self.view, self.scene
-            build = partial(build_scene, result, view, earlier, self.rivals.now())
+            earlier, self._refitting = None if self._refitting else earlier, False
+            build = partial(build_scene, result, view, earlier, self.rivals.now(), self.axes_locked)
             self._draw(build, lambda scene: self._show(scene, inputs, view))
 
     def _draw(self, build: Callable[[], object], show: Callable[[Any], None]) -> None:
@@ -342,7 +355,7 @@ class Controller(QObject):
 
     def _add_extras(self) -> None:
         result, inputs, settled = self._result, self.inputs, self.settled
-        if result is None or self.status.state is not State.CURRENT or self.dragging:
+        if result is None or self.status.state is not State.CURRENT or self.dragging or self.scrubbing:
             return
         if result.complete and result.review is None:
             # On a thread of its own, so that a step which cannot be interrupted never holds up the next fit.

@@ -15,6 +15,8 @@ Values = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+UNSEEN = "not yet played in"
+
 
 def number_text(number: float) -> str:
     """The shortest text that reads back as the same number."""
@@ -105,7 +107,10 @@ class Table:
     notes: tuple[str, ...] = ()
     """What the reader skipped or changed, for the user to see."""
     excluded: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
-    """The rows that the user has set aside, under each reason. Their cells are missing here."""
+    """The rows that the user has set aside, under each reason. Their cells are missing here.
+
+    `UNSEEN` rows keep their cells and are only not observed, so groups and centring are the same throughout a play.
+    """
     broken: Mapping[str, str] = field(default_factory=dict)
     """Why a computed column cannot be worked out, by its name. Like `excluded`, it is derived and never saved."""
 

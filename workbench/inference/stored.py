@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.data.table import UNSEEN
 from workbench.expressions.graph import Node
 from workbench.expressions.operations import Array
 from workbench.inference.chains import Chains
@@ -48,6 +49,8 @@ def fingerprint(model: Model, options: FitOptions, sampler: str) -> str:
         digest.update(np.ascontiguousarray(np.ldexp(mantissas.astype(np.float32), exponents, dtype=float), "<f8").data)
 
     add([statements, options.method, sampler, options.chains, options.draws, int(options.seed)], np.empty(0))
+    if UNSEEN in table.excluded:
+        add(UNSEEN, table.excluded[UNSEEN].astype(float))
     sides = (side for line in script.lines for side in (line.statement.target, line.statement.value))
     for name in sorted({name for side in sides for name in names_in(side)}.intersection(table.names)):
         column = table.by_name.get(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from workbench.data.table import UNSEEN
 from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, Distribution, Field
 from workbench.distributions.binomial import Bernoulli, BetaBinomial, Binomial
 from workbench.distributions.categorical import Classes
@@ -55,6 +56,11 @@ def observe(context: Context, line: Line, written: Written) -> None:
             span=target.span,
             cell=outcome.cell(int(missing.argmax())),
         )
+    unseen = context.table.excluded.get(UNSEEN)
+    if unseen is not None and context.table.by_name.keys() & set(common.columns):
+        if written.name == "Multinomial":
+            raise ModelError("a table of counts is one observation, and cannot be played in. Use all the rows.")
+        missing = missing | (np.arange(len(missing)) >= unseen.argmax())
     rows = graph.index(np.flatnonzero(~missing))
     arguments = {}
     for expression, value in values.items():

@@ -220,8 +220,9 @@ class Scope:
         if not isinstance(right, syntax.Text) or not (column := self.column(left)):
             return None
         grouping = self.grouping([left])
-        # A label is no slip just because all its rows are set aside.
-        aside = self.table.excluded and right.value in (column.levels or ()) and right.value not in grouping.labels
+        # A label is no slip just because all its rows are set aside, or it is a coin's side that has yet to come up.
+        expected = self.table.excluded or (len(column.levels or ()) == 2 and "type" in column.chosen)
+        aside = expected and right.value in (column.levels or ()) and right.value not in grouping.labels
         (place,) = grouping.places_of([right.value], right.span) if grouping.labels and not aside else (-1,)
         return self._counted(by_level(graph.data(grouping.rows.value == place), grouping), right.span)
 

@@ -26,6 +26,7 @@ from workbench.results.answer import Sentence
 from workbench.results.comparison.comparison import Comparison, compared
 from workbench.results.comparison.entry import Entry, in_quotes
 from workbench.results.comparison.outcomes import Outcome
+from workbench.results.play import part_in_use
 from workbench.results.result import Result
 
 ALONE = "A comparison needs two analyses of the same outcome."
@@ -55,8 +56,11 @@ def _compare(
         except InputError as error:
             if not entries:
                 return impossible(analysis.name, error)
-            refused[analysis.name] = str(error)
-    return replace(compared(entries, refused, job), legend=_legend(entries))
+            played = "" if analysis.rows_seen is None else f" It is played to row {analysis.rows_seen:,}."
+            refused[analysis.name] = f"{error}{played}"
+    found, parts = compared(entries, refused, job), ((each, each.result.model.structure.table) for each in entries)
+    played = (f"{in_quotes(each.name)} has seen only {part}." for each, table in parts if (part := part_in_use(table)))
+    return replace(found, remarks=(*played, *found.remarks), legend=_legend(entries))
 
 
 def _legend(entries: Sequence[Entry]) -> str:
@@ -105,7 +109,7 @@ def compare_analyses(
         if known := settled.result(inputs):
             return known.model
         inputs.interpretation()
-        return build_model(inputs.text, inputs.sheet.table)
+        return build_model(inputs.text, inputs.table)
 
     def result_of(analysis: Analysis, model: Model) -> Result:
         inputs, activity = document.inputs(analysis), f"Fitting {in_quotes(analysis.name)}"

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
 from workbench.analyses.form import Form, fill
+from workbench.data.table import UNSEEN, Table
 from workbench.errors import InputError
 from workbench.inference.options import FitOptions
+from workbench.project.formulas import blanked
 from workbench.project.sheet import Sheet
 from workbench.results.interpretation import Interpretation
 from workbench.results.view import View
@@ -70,6 +73,10 @@ class Analysis:
     identity: object = field(default_factory=object, compare=False, repr=False)
     """The same through every edit of one analysis."""
 
+    def __post_init__(self) -> None:
+        if self.rows_seen is not None and self.rows_seen < 0:
+            raise InputError("The number of rows seen cannot be negative.")
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -80,10 +87,29 @@ class Inputs:
     options: FitOptions
     sampler: str
     form: Form | None
+    rows_seen: int | None = None
+
+    @property
+    def table(self) -> Table:
+        return self.sheet.first(self.rows_seen)
+
+    def at(self, rows: int | None) -> Inputs:
+        """At another place in the play. Its end is the same as no play at all."""
+        return replace(self, rows_seen=None if rows is None or rows >= self.sheet.cells.rows else rows)
 
     def interpretation(self) -> Interpretation:
         """This raises where the form cannot be used, and the text is then not to be fitted."""
-        return fill(self.form, self.sheet.table, self.text).plan if self.form else Interpretation()
+        if self.form is None:
+            return Interpretation()
+        whole, table = fill(self.form, self.sheet.table, self.text), self.table
+        if (unseen := table.excluded.get(UNSEEN)) is None:
+            return whole.plan
+        # A form reads the cells for itself, so it must not find the unseen ones.
+        columns = tuple(blanked(each, [unseen[: each.rows]]) for each in table.columns)
+        with suppress(InputError):
+            if (part := fill(self.form, replace(table, columns=columns), self.text)).text == whole.text:
+                return part.plan
+        return Interpretation()
 
 
 @dataclass(frozen=True)
@@ -103,7 +129,7 @@ class Document:
         return self.analyses[self.current]
 
     def inputs(self, analysis: Analysis) -> Inputs:
-        return Inputs(self.sheet, analysis.text, analysis.options, analysis.sampler, analysis.form)
+        return Inputs(self.sheet, analysis.text, analysis.options, analysis.sampler, analysis.form, analysis.rows_seen)
 
     def with_analysis(self, **changes: Any) -> Document:
         changed = replace(self.analysis, **changes)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.data.options import AUTOMATIC, ReadOptions
-from workbench.data.table import Column, Mask, Table, Values
+from workbench.data.table import UNSEEN, Column, Mask, Table, Values
 from workbench.errors import InputError, ModelError
 from workbench.phrases import counted
 from workbench.project.formulas import blanked, condition, needed, row_by_row, with_computed
@@ -73,6 +73,22 @@ class Sheet:
         columns = tuple(blanked(column, masks) for column in self.cells.columns)
         computed = self._computed
         return replace(self.cells, columns=columns + computed.columns, excluded=self.excluded, broken=computed.broken)
+
+    def first(self, rows: int | None) -> Table:
+        """What the models see when only so many rows have been played in."""
+        if rows is None or rows >= self.cells.rows:
+            return self.table
+        # The latest is kept, because a model is used again only for the very same table.
+        if (found := self._latest_part.get(rows)) is None:
+            table = self.table
+            found = replace(table, excluded={**table.excluded, UNSEEN: np.arange(table.rows) >= rows})
+            self._latest_part.clear()
+            self._latest_part[rows] = found
+        return found
+
+    @cached_property
+    def _latest_part(self) -> dict[int, Table]:
+        return {}
 
     @property
     def in_use(self) -> Table:

@@ -98,16 +98,15 @@ def completed(result: Result, sampler: str, job: Job, kept: StoredChains | None 
 
 def preview(model: Model, earlier: Result, job: Job) -> Result | None:
     """A quick result for a model that differs from the earlier one only in its constants, if there is a quick way."""
-    before, options = earlier.posterior, earlier.options
-    if model.structure is not before.structure:
+    options, play = earlier.options, earlier.play
+    if model.structure is not earlier.model.structure:
         return None
-    posterior: Posterior | None = closed_form(model) if options.method in ("auto", "exact") else None
-    if posterior is None and isinstance(before, Integrated):
-        posterior = integrated_preview(model, before, job)
-    elif posterior is None and isinstance(before, Sampled):
-        posterior = sampled_preview(model, before.chains, options, job)
-    if posterior is None:
+    if (posterior := _previewed(model, earlier.posterior, options, job)) is None:
         return None
+    if play and (ghost := play.previous):
+        play = replace(play, previous=None)
+        with contextlib.suppress(InputError):
+            play = replace(play, previous=_previewed(replace(model, structure=ghost.structure), ghost, options, job))
     chains = earlier.illustration and earlier.illustration.chains
     live = chains and chains.density.work < _LIVE_ILLUSTRATION
     illustration = sampled_preview(model, chains, options, job) if chains and live else None
@@ -119,4 +118,13 @@ def preview(model: Model, earlier: Result, job: Job) -> Result | None:
         illustration=illustration,
         complete=not isinstance(posterior, Sampled),
         interpretation=earlier.interpretation,
+        play=play,
     )
+
+
+def _previewed(model: Model, before: Posterior, options: FitOptions, job: Job) -> Posterior | None:
+    if options.method in ("auto", "exact") and (exact := closed_form(model)):
+        return exact
+    if isinstance(before, Integrated):
+        return integrated_preview(model, before, job)
+    return sampled_preview(model, before.chains, options, job) if isinstance(before, Sampled) else None

@@ -29,6 +29,7 @@ from workbench.results.figures.implied import implied_exhibits
 from workbench.results.figures.marks import Figure
 from workbench.results.figures.widths import width_figure
 from workbench.results.interpretation import Exhibit, Interpretation
+from workbench.results.play import Play, part_in_use
 from workbench.results.query import Query, read_query
 from workbench.results.reply import Reply
 from workbench.results.review.findings import Review
@@ -92,6 +93,7 @@ class Result:
     """The checks that take longer, once they are done."""
     reviews_itself: bool = False
     """Whether the first use of `checks` runs the review. The window runs it in the background instead."""
+    play: Play | None = field(default=None, repr=False)
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
@@ -142,6 +144,10 @@ class Result:
 
     def sentence(self, view: View) -> Sentence:
         """About the view's focus."""
+        said, part = self._sentence(view), part_in_use(self.model.structure.table)
+        return replace(said, before=f"With only {part} played in. {said.before}") if part else said
+
+    def _sentence(self, view: View) -> Sentence:
         own = self.interpretation.headline(self.posterior, view) if view.focus == self.main and self.reliable else None
         if own is None:
             return sentence(self.posterior, self.checks, str(view.focus), view)

@@ -5,23 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from workbench.inference.chains import Chains
-from workbench.inference.marginals import Marginal
 from workbench.inference.priors import prior_marginal
 from workbench.inference.sampled import Sampled
-from workbench.inference.solve import can_sample
 from workbench.language.model import Model
 from workbench.results import answer
 from workbench.results.asking import reply_or_reason
 from workbench.results.bayes_factor import BayesFactor
 from workbench.results.figures.chains import Paths, chain_figure, histogram_figure
 from workbench.results.figures.marks import Figure
-from workbench.results.figures.posterior import posterior_figure
-from workbench.results.figures.predictive import predictive_figure
-from workbench.results.figures.several import forest_figure, joint_figure
 from workbench.results.interpretation import Exhibit
+from workbench.results.plots import panel_figure, with_chain_truth
 from workbench.results.reply import Reply
 from workbench.results.result import Result
 from workbench.results.review.findings import PLOT_PREFIX, shown_exhibits
@@ -113,10 +107,13 @@ def _resolved(result: Result, view: View, exhibits: Iterable[str]) -> View:
 
 # For each figure, the choices that change its axes, and the further ones that change only its marks.
 _DEPENDS: dict[str, Callable[[View], tuple[tuple[object, ...], tuple[object, ...]]]] = {
-    "posterior": lambda view: ((view.focus, view.plot, view.partner, view.whole_prior), (view.level, view.interval)),
+    "posterior": lambda view: (
+        (view.focus, view.plot, view.partner, view.whole_prior),
+        (view.level, view.interval, view.overlays, view.grid_points, view.truth),
+    ),
     "predictive": lambda view: ((view.outcome,), (view.level,)),
-    "trace": lambda view: ((view.focus, view.chain_plot), ()),
-    "histogram": lambda view: ((view.focus,), ()),
+    "trace": lambda view: ((view.focus, view.chain_plot), (view.truth,)),
+    "histogram": lambda view: ((view.focus,), (view.truth,)),
 }
 
 
@@ -130,7 +127,9 @@ def _resting(result: Result, view: View, earlier: Scene | None) -> set[str]:
     return resting - {"replies"} if any(reply.plot == view.plot for reply in earlier.replies) else resting
 
 
-def build_scene(result: Result, view: View, earlier: Scene | None = None, rivals: tuple[Rival, ...] = ()) -> Scene:
+def build_scene(
+    result: Result, view: View, earlier: Scene | None = None, rivals: tuple[Rival, ...] = (), locked: bool = False
+) -> Scene:
     """`earlier` lends its axes, so that they hold still, and any figure that has not changed."""
     resting = _resting(result, view, earlier)
     replies = _replies(result, view, earlier, "replies" in resting)
@@ -150,18 +149,20 @@ def build_scene(result: Result, view: View, earlier: Scene | None = None, rivals
     for name, depends in _DEPENDS.items():
         same_axes = earlier is not None and depends(earlier.view)[0] == depends(view)[0]
         before = earlier.figures[name] if earlier and same_axes and not earlier.figures[name].message else None
+        before = before and replace(before, locked=locked)
         unchanged = earlier is not None and depends(earlier.view) == depends(view)
         if earlier and name == "posterior":
             # A check's plot comes after its posterior, and may answer the user's question.
             if str(view.plot).startswith(PLOT_PREFIX):
                 unchanged = earlier.result is result and earlier.view == view
+            unchanged = unchanged and ("histogram" not in view.overlays or earlier.result is result)
             unchanged = unchanged and view.plot != PLOT and (view.plot != "density" or rivals == earlier.rivals)
         if earlier and unchanged and (name in resting or _same_source(name, result, earlier.sources[name])):
             figures[name], sources[name] = earlier.figures[name], earlier.sources[name] if name in resting else result
         elif name == "posterior" and (exhibit := exhibits.get(str(view.plot))):
             figures[name], sources[name] = exhibit.build(posterior, view, before, result.preview), result
         else:
-            figures[name], sources[name] = _figure(name, result, prior, view, before, comparison), result
+            figures[name], sources[name] = panel_figure(name, result, prior, view, before, comparison), result
     return Scene(
         result,
         view,
@@ -183,37 +184,8 @@ def build_scene(result: Result, view: View, earlier: Scene | None = None, rivals
 def _same_source(name: str, result: Result, earlier: Result) -> bool:
     if name == "trace" and result.sampled and earlier.sampled:
         return result.sampled.chains is earlier.sampled.chains
-    return result.posterior is earlier.posterior and (name in ("posterior", "predictive") or result is earlier)
-
-
-def _figure(
-    name: str, result: Result, prior: Marginal | None, view: View, earlier: Figure | None, comparison: Comparison | None
-) -> Figure:
-    posterior, held, focus = result.posterior, result.preview, str(view.focus)
-    if name == "predictive":
-        return predictive_figure(result, view, earlier, held)
-    if name == "posterior":
-        if view.plot == "density":
-            curves, awaited = (comparison.curves, comparison.pending) if comparison else ((), False)
-            return posterior_figure(posterior, prior, view, earlier, held, curves, awaited)
-        return (forest_figure if view.plot == "forest" else joint_figure)(posterior, view, earlier, held)
-
-    exact, named = (
-        None if isinstance(posterior, Sampled) else posterior.marginal(focus),
-        naming(posterior.structure, focus),
-    )
-    if sampled := result.sampled:
-        paths = Paths.of(sampled.chains, focus, named, sampled.chains.points.shape[1])
-    elif exact and not can_sample(result.model):
-        # No chain can visit a single value, so these draws come straight from the exact answer.
-        draws = exact.quantile(np.random.default_rng(result.options.seed).random((2, 200 if held else 1000)))
-        paths = Paths(named, draws[:, :0], draws, np.zeros(draws.shape, bool), draws.shape[1], independent=True)
-    else:
-        waiting = "The chains run again when the drag ends." if held else "The chains are about to run."
-        return Figure(message="This model is beyond the sampler." if result.complete and not held else waiting)
-    if name == "trace":
-        return chain_figure(paths, view.chain_plot, earlier, held)
-    return histogram_figure(paths, sampled.weights if sampled else None, exact, earlier, held)
+    same = result.posterior is earlier.posterior and result.play is earlier.play
+    return same and (name in ("posterior", "predictive") or result is earlier)
 
 
 def running_figures(chains: Chains, planned: int, view: View, earlier: Figures) -> Figures:
@@ -222,7 +194,8 @@ def running_figures(chains: Chains, planned: int, view: View, earlier: Figures) 
     focus = _focus(model, view)
     paths = Paths.of(chains, focus, naming(model.structure, focus), planned)
     before = {name: figure for name, figure in earlier.items() if not figure.message}
-    return {
+    figures = {
         "trace": chain_figure(paths, view.chain_plot, before.get("trace"), False),
         "histogram": histogram_figure(paths, None, None, before.get("histogram"), False),
     }
+    return {name: with_chain_truth(name, each, model, replace(view, focus=focus)) for name, each in figures.items()}

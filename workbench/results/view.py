@@ -11,6 +11,7 @@ from workbench.language.model import Parameter, Structure
 from workbench.language.script import Script
 from workbench.language.syntax import names_in
 from workbench.results.query import Query
+from workbench.results.truth import Truth
 
 INTERVAL_KINDS = {
     "equal-tailed": "Equal-tailed",
@@ -18,6 +19,13 @@ INTERVAL_KINDS = {
     "at-least": "At least",
     "at-most": "At most",
 }
+OVERLAYS = {
+    "exact": "Exact posterior",
+    "grid": "Coarse grid",
+    "normal": "Normal approximation",
+    "histogram": "MCMC histogram",
+}
+GRID_POINTS = 3, 200
 
 
 @dataclass(frozen=True)
@@ -52,9 +60,17 @@ class View:
     question: Question | None = None
     queries: tuple[Query, ...] = ()
     """The saved questions."""
+    overlays: tuple[str, ...] = ()
+    """Keys of `OVERLAYS`."""
+    grid_points: int = 10
+    truth: Truth | None = None
 
     def __post_init__(self) -> None:
         check_level(self.level)
+        if not GRID_POINTS[0] <= self.grid_points <= GRID_POINTS[1]:
+            raise InputError("A grid has from {} to {} points.".format(*GRID_POINTS))
+        if unknown := set(self.overlays) - OVERLAYS.keys():
+            raise InputError(f"There is no overlay called {min(unknown)}.")
 
     def region(self, marginal: Marginal) -> list[Interval]:
         match self.interval:
