@@ -153,6 +153,10 @@ class Plane:
         values = self.posterior.cloud(_CLOUD).evened().values
         return np.column_stack([values[each.node] for each in self.model.structure.parameters if each.element_names])
 
+    def ranked(self, share: float) -> Array:
+        """A point of the posterior that has this share of it to its left."""
+        return np.array(self.cloud[np.argsort(self.cloud[:, self.axes[0]])[int(share * len(self.cloud))]])
+
     @cached_property
     def centre(self) -> Array:
         """The posterior medians, or a point of the posterior if those together are impossible."""

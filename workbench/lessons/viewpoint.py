@@ -17,27 +17,34 @@ from workbench.results.wording import symbol_of
 _NOTHING = ""
 
 
-def chosen_plane(shown: Demonstration) -> Plane:
-    """Asks for the settings `across` and `up`, if the model leaves a choice."""
+def chosen_line(shown: Demonstration, label: str = "Parameter") -> Plane:
+    """Asks for the setting `across`, if the model leaves a choice."""
     posterior = shown.result.posterior
     names = {name: symbol_of(name) for name in unknowns(posterior.structure)}
     if len(names) == 1:
         return Plane(posterior, list(names))
-    across = shown.pick("across", "Across", names, "The parameter on the horizontal axis.", shown.view.focus)
-    others = {name: symbol for name, symbol in names.items() if name != across} | {_NOTHING: "Nothing"}
+    return Plane(posterior, [shown.pick("across", label, names, "The parameter to follow.", shown.view.focus)])
+
+
+def chosen_plane(shown: Demonstration) -> Plane:
+    """Asks for the settings `across` and `up`, if the model leaves a choice."""
+    line = chosen_line(shown, "Across")
+    if not line.hidden:
+        return line
+    posterior, (across,) = line.posterior, line.shown
+    others = {name: symbol_of(name) for name in line.names if name != across} | {_NOTHING: "Nothing"}
     up = shown.pick("up", "Up", others, "The parameter on the vertical axis.", shown.view.partner)
     return Plane(posterior, [across, up] if up else [across])
 
 
 def chosen_start(shown: Demonstration, plane: Plane, figure: Figure, job: Job) -> Array:
     """The point that was dragged to. If there is none in view that the model allows, one on the posterior's flank."""
-    usual = plane.cloud[np.argsort(plane.cloud[:, plane.axes[0]])[len(plane.cloud) // 100]]
     places = [shown.settings.get(f"start {name}") for name in plane.shown]
     ranges = zip(places, (figure.x_range, figure.y_range), strict=False)
     inside = [place for place, (low, high) in ranges if isinstance(place, int | float) and low <= place <= high]
     if len(inside) == len(places) and plane.heights((start := plane.placed(*inside))[None], job)[0] > -np.inf:
         return start
-    return np.asarray(usual)
+    return plane.ranked(0.01)
 
 
 def start_dragger(plane: Plane) -> Callable[[float, float], Settings]:

@@ -54,8 +54,9 @@ def _exact_contours(plane: Plane, ranges: list[Extent], job: Job) -> Array:
     # The grid follows the line of one parameter on the other, so that a thin ridge stays thin.
     low, span = np.array([(start, end - start) for start, end in ranges]).T
     across, up = ((plane.cloud[:, plane.axes] - low) / span).T
-    slope, level = np.polyfit(*np.clip([across, up], 0, 1), 1)
-    bottom, top = padded(*np.quantile(np.clip(up - level - slope * across, -1, 1), [0.002, 0.998]), 0.25)
+    slope, level = np.polyfit(across.clip(0, 1), up.clip(0, 1), 1)
+    lowest, highest = np.quantile(np.clip(up - level - slope * across, -1, 1), [0.002, 0.998])
+    bottom, top = padded(lowest, highest, 0.25)
 
     def values(places: Array) -> Array:
         x, y = places.T / (cells - 1)

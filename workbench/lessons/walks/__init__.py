@@ -1,0 +1,1 @@
+"""What the demonstrations of samplers share: a chain in progress, and the pictures and words for its moves."""
