@@ -24,6 +24,7 @@ from workbench.language.building import parameter_ranges
 from workbench.language.model import Model, Observation, Structure
 from workbench.language.syntax import quoted
 from workbench.phrases import counted, listed
+from workbench.results.play import part_in_use
 from workbench.results.wording import naming, outcome_naming
 
 Level = Literal["ok", "note", "warning", "problem"]
@@ -238,6 +239,8 @@ def rows_text(structure: Structure) -> str:
         is_table = isinstance(structure.counted[0].distribution, Multinomial)
         return f"{counted(structure.rows_used, 'cell')} of counts used" if is_table else "The typed numbers are used"
     noun = "row" if len(structure.counted) < 2 else "observation"
+    if part := part_in_use(structure.table):
+        return f"Only {part} played in: {counted(structure.rows_used, noun)} used"
     return f"{counted(structure.rows_used, noun)} used, {structure.rows_left_out:,} left out"
 
 

@@ -56,10 +56,7 @@ class Clicker(QObject):
         elif window.demonstration.isVisible() and player.showing:
             player.step() if by > 0 else player.step_back()
         else:
-            self._scrub(by)
-
-    def _scrub(self, by: int) -> None:
-        pass
+            window.scrubber.scrubbing.step(by)
 
     def _play(self) -> None:
         if self.window.demonstration.isVisible():

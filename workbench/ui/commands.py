@@ -12,6 +12,7 @@ from workbench import __version__
 from workbench.controller.status import State
 from workbench.project.examples import example_titles
 from workbench.ui.command import Command
+from workbench.ui.experiments import experiment_commands
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -60,6 +61,7 @@ def _edit(window: MainWindow) -> list[Command]:
         Command("Edit", "Redo", controller.redo, _Key.Redo, "mdi6.redo", lambda: controller.history.future),
         *window.importing.commands(),
         *window.data.commands(),
+        *experiment_commands(window),
     ]
 
 

@@ -81,6 +81,8 @@ class Layout:
         for name in ("compare", "demonstration"):
             self.window.tabifyDockWidget(self.docks["posterior"], self.docks[name])
             self.docks[name].hide()
+        self.window.tabifyDockWidget(self.docks["trace"], self.docks["learning"])
+        self.docks["learning"].hide()
 
     def reset(self) -> None:
         self._arrange()

@@ -46,7 +46,9 @@ class StatusBar(QStatusBar):
     def _refresh(self) -> None:
         controller, status = self.controller, self.controller.status
         method = [_METHODS[controller.scene.result.method]] if controller.scene else []
-        self.summary.setText(" · ".join([controller.analysis.name, *method, status.state.value]))
+        seen, rows = controller.analysis.rows_seen, controller.document.sheet.cells.rows
+        part = [f"only {seen:,} of {rows:,} rows"] if seen is not None and seen < rows else []
+        self.summary.setText(" · ".join([controller.analysis.name, *part, *method, status.state.value]))
         activity, fraction = (
             (self._reading.activity, self._reading.fraction) if self._reading else (status.activity, status.fraction)
         )

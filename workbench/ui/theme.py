@@ -120,6 +120,8 @@ QHeaderView::section, QTableCornerButton::section {
 QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; width: 12px; height: 12px; }
 QSlider::groove:horizontal { height: 4px; border-radius: 2px; background: @faint; }
 QSlider::handle:horizontal { width: 14px; margin: -5px 0; border-radius: 7px; background: @prior; }
+QSlider[look="rows"]::handle:horizontal { background: @posterior; }
+QSlider[look="rows"]::sub-page:horizontal { background: @ghost; border-radius: 2px; }
 QSlider::handle:horizontal:focus { border: 2px solid @data; width: 10px; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }
@@ -142,6 +144,7 @@ QDialog#preview { background: @ground; }
 QDialog#preview QPushButton { padding: 4px 12px; }
 QFrame[look="panel"] { background: @panel; border-radius: 6px; }
 QPushButton[look="primary"]:enabled { background: @posterior; border-color: @posterior; color: @panel; }
+QLabel[look="partial"] { background: @posterior; color: @panel; border-radius: 4px; }
 QLabel[look="task"] { background: @ground; border-left: 3px solid @prediction; padding: 6px; }
 QLabel[look="muted"] { color: @muted; }
 QLabel[look="heading"] { font-weight: bold; }

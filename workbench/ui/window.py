@@ -27,6 +27,7 @@ from workbench.ui.panels.compare import ComparePanel
 from workbench.ui.panels.data import DataPanel
 from workbench.ui.panels.demonstration import DemonstrationPanel
 from workbench.ui.panels.formula import FormulaPanel
+from workbench.ui.panels.learning import LearningPanel
 from workbench.ui.panels.model import ModelPanel
 from workbench.ui.panels.notes import NotesPanel
 from workbench.ui.panels.pins import PinMenu
@@ -47,6 +48,7 @@ from workbench.ui.widgets import configured
 if TYPE_CHECKING:
     from workbench.ui.dialogs.help import Help
 
+_CLOSING_SECONDS = 10
 _INVITATION = "This is only a first look at one column. What do you want to know from these data?"
 
 
@@ -76,7 +78,16 @@ class MainWindow(QMainWindow):
         controller, priors = self.controller, PriorsPanel(self.controller, self.prompts)
         priors.tools.append(self.pins)
         inputs = self.data, self.setup, ModelPanel(controller), priors
-        plots = (kind(controller) for kind in (PosteriorPanel, PredictivePanel, TracePanel, HistogramPanel))
+        posterior, self.learning = PosteriorPanel(controller), LearningPanel(controller)
+        self.scrubber = posterior.scrubber
+        self.installEventFilter(self.scrubber)
+        plots = (
+            posterior,
+            PredictivePanel(controller),
+            self.learning,
+            TracePanel(controller),
+            HistogramPanel(controller),
+        )
         for panel in (*inputs, *plots, self.answer, self.questions, checks, NotesPanel(controller)):
             self.docks[panel.title.lower()] = Dock(panel, self)
         self.formula = FormulaPanel(controller)
@@ -107,6 +118,7 @@ class MainWindow(QMainWindow):
         self.questions.wanted.connect(self.show_panel)
         checks.wanted.connect(self.show_panel)
         checks.rows_wanted.connect(self.data.sheet.show_rows)
+        self.scrubber.learning_wanted.connect(lambda: self.show_panel("learning"))
         self.tabs.added.connect(self.show_panel)
         self.data.table_pasted.connect(self.importing.open_data)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -151,6 +163,8 @@ class MainWindow(QMainWindow):
         self.files.stop()
         self.compare.comparing.stop()
         self.demonstration.player.stop()
+        self.scrubber.scrubbing.pause()
+        self.learning.stop()
         self.controller.stop()
 
     def _restyle(self) -> None:
@@ -192,5 +206,8 @@ class MainWindow(QMainWindow):
         self.compare.comparing.close()
         self.formula.stop()
         self.demonstration.player.close()
+        self.scrubber.scrubbing.pause()
+        self.learning.runner.close()
         self.controller.close()
+        self.learning.runner.join(_CLOSING_SECONDS)
         self.close()

@@ -178,6 +178,11 @@ class DataPanel(Panel):
         if opened := self.controller.history is not self._history:
             self._history = self.controller.history
             model.sort_by(None)
+        if model.rows_seen != (seen := self.controller.analysis.rows_seen):
+            model.rows_seen = seen
+            # Those of the last position would mark the newly played rows as missing.
+            model.mark((), None)
+            self.sheet.redraw()
         if sheet is model.sheet:
             return
         if not self.do.editing:

@@ -6,20 +6,23 @@ import math
 from functools import partial
 from itertools import islice
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.controller import Controller
 from workbench.language.model import Structure
 from workbench.project.priors import with_handle
 from workbench.results.answer import question_text
-from workbench.results.figures.several import forest_names
+from workbench.results.figures.several import forest_names, logarithms
 from workbench.results.scene import Scene
 from workbench.results.view import Question
 from workbench.results.wording import symbol_of, tidy
 from workbench.ui.panels.base import ResultPanel
+from workbench.ui.panels.overlay_menu import OverlayMenu
+from workbench.ui.panels.scrubber import Scrubber
 from workbench.ui.plots.grips import Grip, Grips
 from workbench.ui.plots.plot import Plot
-from workbench.ui.widgets import Choice, FittedChoice, configured
+from workbench.ui.widgets import FittedChoice, configured
 
 _MOST_CHOICES = 20_000
 _PLOTS = {"density": "Curves", "forest": "Forest", "joint": "Joint"}
@@ -33,11 +36,19 @@ class PosteriorPanel(ResultPanel):
         self.whole_prior = configured(
             QCheckBox("Whole prior"), toolTip="Widen the plot until all of the prior and its handles show."
         )
-        self.focus, self.partner = Choice("quantity", letters=9), Choice("against", letters=9)
-        self.kind = FittedChoice("kind of plot", _PLOTS, letters=11)
-        self.tools = [self.whole_prior, self.focus, self.partner, self.kind]
+        self.focus, self.partner = FittedChoice("quantity", letters=2), FittedChoice("against", letters=2)
+        self.kind = FittedChoice("kind of plot", _PLOTS, letters=5)
+        self.overlays = OverlayMenu(controller)
+        self.tools = [self.whole_prior, self.overlays, self.focus, self.partner, self.kind]
         self.plot = Plot("posterior")
-        self.column.addWidget(self.plot)
+        self.scrubber = Scrubber(controller)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self.scrubber)
+        # A step with no posterior must not fade the controls that lead past it.
+        self.veil.cover(self.plot)
+        # So that a click on the plot takes the toss keys away from the Data panel.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.installEventFilter(self.scrubber)
         self.grips = Grips(self.plot)
         self._structure: Structure | None = None
         self._formulas: list[str] = []
@@ -63,13 +74,15 @@ class PosteriorPanel(ResultPanel):
             self._structure, self._formulas = structure, formulas
             names = {name: symbol_of(name) for name in (*islice(structure.elements, _MOST_CHOICES), *formulas)}
             self.focus.offer(names)
-            self.partner.offer(names)
+            self.partner.offer(names | {name: symbol_of(name) for name in logarithms(scene.result.posterior)})
         self.focus.select(view.focus)
         self.partner.select(view.partner)
         self.kind.offer(_PLOTS | {name: each.title for name, each in scene.exhibits.items()}, view.plot)
         self.whole_prior.setChecked(self.controller.view.whole_prior)
         self.partner.setVisible(view.plot == "joint" and view.partner is not None)
         self.whole_prior.setVisible(view.plot == "density")
+        self.overlays.setVisible(view.plot == "density")
+        self.overlays.follow()
         self.plot.show_figure(figure)
 
         grips = [Grip("prior", number, *place) for number, place in enumerate(figure.handles)]

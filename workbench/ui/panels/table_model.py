@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont
 
 from workbench.data.entry import stray_advice
 from workbench.data.sorting import sorted_rows
-from workbench.data.table import Column, Rows, Table
+from workbench.data.table import UNSEEN, Column, Rows, Table
 from workbench.language.model import Observation
 from workbench.project.sheet import FILTERED, SWITCHED_OFF, Sheet
 from workbench.ui import theme
@@ -50,6 +50,7 @@ _UNUSED = Mark(
 )
 _ASIDE = {
     SWITCHED_OFF: Mark("This row is switched off.", True, "ground", "struck", "mdi6.checkbox-blank-outline"),
+    UNSEEN: Mark("This row has not been played in yet.", True, "ground", "italic", "mdi6.clock-outline"),
     FILTERED: Mark("This row is left out by the filter.", True, "ground", icon="mdi6.filter-outline"),
 }
 
@@ -81,6 +82,7 @@ class TableModel(QAbstractTableModel):
         self._decimals: dict[int, int] = {}
         self._observations: Sequence[Observation] = ()
         self._fault: tuple[str, int] | None = None
+        self.rows_seen: int | None = None
 
     def show_sheet(self, sheet: Sheet, order: Rows | None = None) -> None:
         """With `order`, rows keep those lines, so that they do not jump about as they are edited."""
@@ -136,6 +138,8 @@ class TableModel(QAbstractTableModel):
             return _PLAIN
         if reason := next((reason for reason, mask in self.sheet.excluded.items() if mask[row]), None):
             return _ASIDE[reason]
+        if self.rows_seen is not None and row >= self.rows_seen:
+            return _ASIDE[UNSEEN]
         for each in self._observations:
             if (name is None or name in each.columns) and row in each.left_out[each.left_out.searchsorted(row) :][:1]:
                 return _UNUSED
