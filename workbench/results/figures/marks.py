@@ -24,6 +24,8 @@ class Line:
     style: Literal["curve", "dashed", "dotted", "hair", "thin", "bar"] | Pattern = "curve"
     in_pairs: bool = False
     """Whether the points make separate segments, two by two."""
+    arrow: bool = False
+    """Whether its last point has an arrowhead."""
 
 
 @dataclass(frozen=True, eq=False)

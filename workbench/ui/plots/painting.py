@@ -147,6 +147,10 @@ class Brush:
             painter.drawLines(_polygon(points).toList())
         else:
             painter.drawPolyline(_polygon(points if line.style == "hair" else _thinned(points)))
+        if line.arrow and (length := np.hypot(*(back := points[-2] - points[-1]))) > 1:
+            back *= min(10 * self._zoom / length, 1)
+            side = 0.5 * back[::-1] * [1, -1]
+            painter.drawPolyline(_polygon(points[-1] + np.array([back + side, [0, 0], back - side])))
 
     def _area(self, painter: QPainter, area: Area) -> None:
         outline = self.pixels(np.concatenate([area.x, area.x[[-1, 0]]]), np.concatenate([area.y, [area.level] * 2]))
