@@ -68,8 +68,8 @@ class Demonstration:
     uses_model: ClassVar[bool] = True
     speeds: ClassVar[tuple[int, ...]] = (1, 3, 10, 30, 300, 3000)
     """The steps a second that are offered. A demonstration that does not move has none."""
-    long_run: ClassVar[int] = 0
-    """The steps behind its Run button."""
+    long_run = 0
+    """The steps behind its Run button, which may follow from its settings."""
     beside: ClassVar[bool] = True
     """Whether the smaller figures stand beside the large one, or else under it."""
 

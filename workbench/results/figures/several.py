@@ -13,6 +13,7 @@ from workbench.inference.marginals import Marginal
 from workbench.inference.posterior import Posterior
 from workbench.inference.sampled import Sampled
 from workbench.inference.statistics import DIVERGENT
+from workbench.language.syntax import quoted
 from workbench.results.figures.curves import extent
 from workbench.results.figures.marks import Dots, Extent, Figure, Line, Mark, padded, segments, steady
 from workbench.results.view import View
@@ -82,6 +83,12 @@ def forest(
     every = -(-len(rows) // _MOST_LABELS)
     ticks = tuple((float(row), shortened(words, 44)) for row, words in list(zip(y, rows, strict=True))[::every])
     return Figure(marks, x_range, (-len(rows) + 0.3, 0.7), label, "", ticks, caption)
+
+
+def logarithms(posterior: Posterior) -> list[str]:
+    """Formulas for the other axis of a joint plot. A funnel's neck shows only on the log of its spread."""
+    singles = (each for each in posterior.structure.parameters if each.labels is None)
+    return [f"log({quoted(each.name)})" for each in singles if posterior.bounds(each) == (0, np.inf)]
 
 
 def joint_figure(posterior: Posterior, view: View, earlier: Figure | None, held: bool) -> Figure:

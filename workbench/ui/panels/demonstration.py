@@ -30,6 +30,7 @@ class DemonstrationPanel(Panel):
         self.tools = [self.kind]
         self.plots: list[Plot] = []
         self._kind: type[Demonstration] | None = None
+        self._long_run = 0
 
     def _build(self) -> None:
         """Left until it is first shown, to spare the program's start."""
@@ -63,7 +64,7 @@ class DemonstrationPanel(Panel):
         self.speed.chosen.connect(lambda speed: player.set_speed(int(speed)))
         restart.clicked.connect(player.restart)
         step.clicked.connect(lambda: player.step())
-        self.run.clicked.connect(lambda: player.step(self._kind.long_run if self._kind else 0))
+        self.run.clicked.connect(lambda: player.step(self._long_run))
         self.play.clicked.connect(self.switch_playing)
         player.playing_changed.connect(lambda playing: self.play.setText("Pause" if playing else "Play"))
         player.loaded.connect(self._show_choices)
@@ -100,12 +101,13 @@ class DemonstrationPanel(Panel):
             self._kind = kind
             self._all.setDirection(_ACROSS if kind.beside else _DOWN)
             self._small.setDirection(_DOWN if kind.beside else _ACROSS)
-            self.run.setText(f"Run {kind.long_run:,}")
-            self.run.setVisible(kind.long_run > 0)
             self._transport.setVisible(bool(kind.speeds))
             self.message.hide()
             for widget in (self.knobs, self._stage, self.facts):
                 widget.show()
+        self._long_run = shown.long_run
+        self.run.setText(f"Run {shown.long_run:,}")
+        self.run.setVisible(shown.long_run > 0)
         self.knobs.show_controls(shown.controls)
         while len(self.plots) < len(frame.figures):
             self.plots.append(plot := Plot(f"demonstration {len(self.plots) + 1}"))
