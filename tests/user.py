@@ -206,8 +206,13 @@ class User:
         return {row[0]: dict(zip(grid.headers[1:], row[1:], strict=True)) for row in grid.rows}
 
     def lesson(self, name, step=1):
-        self.window.teaching.open_bundled(name)
-        self.window.teaching.go_to(step - 1)
+        teaching, earlier, told = self.window.teaching, self.window.teaching.lesson, len(self.prompts.told)
+        teaching.open_bundled(name)
+        wait_until(
+            lambda: teaching.lesson is not earlier or any(isinstance(each, str) for each in self.prompts.told[told:])
+        )
+        assert teaching.lesson is not earlier, self.prompts.told[-1]
+        teaching.go_to(step - 1)
         self.watch()
 
     def watch(self):

@@ -30,7 +30,7 @@ def _window_parser() -> argparse.ArgumentParser:
         epilog=f"To work without the window, see {PROGRAM} analyse --help, {PROGRAM} fit --help and "
         f"{PROGRAM} compare --help.",
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a project or a data file to open")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a project, a lesson or a data file to open")
     parser.add_argument("--model", type=Path, metavar="MODEL.txt", help="model text to open with it")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     return parser

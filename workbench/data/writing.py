@@ -57,6 +57,13 @@ def copied_text(columns: Sequence[Column], rows: Rows) -> str:
     return text + "\n" if text[-1:] in ("", "\n") else text
 
 
+def plain_csv(table: Table) -> str:
+    """The names and the cells alone."""
+    names = ",".join(_quoted(column.name, _SPLITS_A_CSV_CELL) for column in table.columns)
+    blocks = _lines(table.columns, np.arange(table.rows), for_file=True)
+    return "\n".join([names, *(line for lines in blocks for line in lines), ""])
+
+
 def write_csv(path: Path, table: Table, rows: Rows | None = None) -> None:
     """In UTF-8 with a byte order mark, without which Excel assumes a regional code page."""
     columns = table.columns

@@ -37,11 +37,12 @@ def _omitted(kind: type) -> dict[str, Any]:
     return {name: cattrs.override(omit=True) for name in _NOT_SAVED.get(kind.__name__, ())}
 
 
-def described(contents: object, keep: Callable[[Array], object]) -> dict[str, Any]:
-    """`keep` takes an array, and gives what stands for it."""
+def described(contents: object, keep: Callable[[Array], object], brief: bool = False) -> dict[str, Any]:
+    """`keep` takes an array, and gives what stands for it. If `brief`, a field that has its default is left out."""
     converter = cattrs.Converter(unstruct_collection_overrides={frozenset: sorted})
     converter.register_unstructure_hook_factory(
-        is_dataclass, lambda kind: make_dict_unstructure_fn(kind, converter, **_omitted(kind))
+        is_dataclass,
+        lambda kind: make_dict_unstructure_fn(kind, converter, _cattrs_omit_if_default=brief, **_omitted(kind)),
     )
     converter.register_unstructure_hook_func(_is_array, keep)
     converter.register_unstructure_hook(Path, Path.as_posix)
@@ -54,7 +55,7 @@ def described(contents: object, keep: Callable[[Array], object]) -> dict[str, An
 def from_description(description: dict[str, Any], array: Callable[[str], Array]) -> Contents:
     """Anything that is not as the format says raises ValueError, TypeError or KeyError."""
     contents = structured(description, Contents, array)
-    _check(contents.document)
+    check_document(contents.document)
     return contents
 
 
@@ -88,7 +89,7 @@ def _require(condition: object, fault: str) -> None:
         raise ValueError(fault)
 
 
-def _check(document: Document) -> None:
+def check_document(document: Document) -> None:
     sheet = document.sheet
     _require(0 <= document.current < len(document.analyses) <= MOST_ANALYSES, "its list of analyses is faulty")
     _require(all(each.sampler in ("nuts", "metropolis") for each in document.analyses), "it names an unknown sampler")

@@ -32,7 +32,14 @@ _ABOUT = (
 
 
 def commands(window: MainWindow) -> list[Command]:
-    return [*_file(window), *_edit(window), *_analysis(window), *window.teaching.commands(), *_view(window)]
+    return [
+        *_file(window),
+        *_edit(window),
+        *_analysis(window),
+        *window.teaching.commands(),
+        *window.recording.commands(),
+        *_view(window),
+    ]
 
 
 def _file(window: MainWindow) -> list[Command]:

@@ -66,6 +66,10 @@ class Files(QObject):
         """The fits that had no draws yet when the project was saved."""
         self._saving = 0
         self._after_saving: Callable[[], None] | None = None
+        self.is_disposable: Callable[[], bool] = lambda: False
+        """Whether the edits are only the trying out of a lesson."""
+        self.may_let_go: Callable[[], bool] = lambda: True
+        """Asks about any work that is not in the document on screen."""
         controller.document_changed.connect(self.changed)
         controller.scene_changed.connect(self._notice_draws)
 
@@ -75,7 +79,11 @@ class Files(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.controller.history.revision is not self._saved
+        return self.controller.history.revision is not self._saved and not self.is_disposable()
+
+    @property
+    def has_file(self) -> bool:
+        return self.place is not None or self._saving > 0
 
     @property
     def holds_work(self) -> bool:
@@ -91,9 +99,13 @@ class Files(QObject):
 
     def guard(self, then: Callable[[], None]) -> None:
         """Go on once the work is saved, or the user has let it go."""
-        _finish_typing()
+        self.settle(lambda: then() if self.may_let_go() else None)
+
+    def settle(self, then: Callable[[], None]) -> None:
+        """The same, for the document on screen alone."""
+        finish_typing()
         if self._saving:
-            self._after_saving = partial(self.guard, then)
+            self._after_saving = partial(self.settle, then)
             return
         answers = {"save": "Save", "discard": "Don't save"}
         question = f"Save the changes to {self.name}? Otherwise they will be lost."
@@ -101,7 +113,7 @@ class Files(QObject):
         if answer == "discard":
             then()
         elif answer == "save" and self.save():
-            self._after_saving = partial(self.guard, then)
+            self._after_saving = partial(self.settle, then)
 
     def take(
         self, document: Document, chains: Sequence[StoredChains] = (), place: Place | None = None, saved: bool = True
@@ -110,6 +122,11 @@ class Files(QObject):
         self.progressed.emit(None)
         self.controller.open(document, chains)
         self.place, self._saved, self._unsettled = place, self.controller.history.revision if saved else None, set()
+        self.changed.emit()
+
+    def detach(self) -> None:
+        """The document on screen is no longer that of any file, and has nothing in it to lose."""
+        self.place, self._saved, self._unsettled = None, self.controller.history.revision, set()
         self.changed.emit()
 
     def new_project(self) -> None:
@@ -209,19 +226,22 @@ class Files(QObject):
         source = self.controller.document.sheet.source
         beside = source.path.parent if source else Path()
         suggestion = self.place.path if self.place else beside / (self.name.replace("/", " ") + SUFFIX)
-        path = self.prompts.file_to_save("Save the project", str(suggestion), f"Projects (*{SUFFIX})")
-        if path and path.suffix.lower() != SUFFIX:
-            # Never over the data file. The dialog did not see this longer name, so it has not asked about it.
-            path = path.with_name(path.name + SUFFIX)
-            question = f"{path.name} already exists."
-            if path.exists() and not self.prompts.choose("Save the project", question, {"over": "Replace it"}):
-                return False
-        if path:
-            self._write(path.absolute())
+        if path := self.where_to_save("project", suggestion, SUFFIX):
+            self._write(path)
         return path is not None
 
+    def where_to_save(self, noun: str, suggestion: Path, suffix: str) -> Path | None:
+        title = f"Save the {noun}"
+        path = self.prompts.file_to_save(title, str(suggestion), f"{noun.capitalize()}s (*{suffix})")
+        if path and path.suffix.lower() != suffix:
+            # Never over the data file. The dialog did not see this longer name, so it has not asked about it.
+            path = path.with_name(path.name + suffix)
+            if path.exists() and not self.prompts.choose(title, f"{path.name} already exists.", {"over": "Replace it"}):
+                return None
+        return path and path.absolute()
+
     def _write(self, path: Path) -> None:
-        _finish_typing()
+        finish_typing()
         document, settled, history = self.controller.document, self.controller.settled, self.controller.history
         revision = history.revision
         history.end_gesture()
@@ -264,7 +284,7 @@ class Files(QObject):
                 self.prompts.tell("The model was not saved", str(error))
 
 
-def _finish_typing() -> None:
+def finish_typing() -> None:
     """A cell or a number that is still being typed is part of the work."""
     field = QApplication.focusWidget()
     if isinstance(field, QLineEdit) and (parent := field.parentWidget()):

@@ -46,7 +46,7 @@ class Orphan:
         return f"{self.name}, from {self.time.day} {self.time:%B at %H:%M:%S}"
 
 
-def _lock(copy: Path) -> QLockFile:
+def lock_of(copy: Path) -> QLockFile:
     lock = QLockFile(str(copy.with_suffix(".lock")))
     lock.setStaleLockTime(0)
     return lock
@@ -58,10 +58,15 @@ def _delete(copy: Path) -> None:
             path.unlink()
 
 
+def is_abandoned(copy: Path) -> bool:
+    if free := (lock := lock_of(copy)).tryLock(0):
+        lock.unlock()
+    return free
+
+
 def _orphan(copy: Path) -> Orphan | None:
-    if not (lock := _lock(copy)).tryLock(0):
+    if not is_abandoned(copy):
         return None
-    lock.unlock()
     when = datetime.fromtimestamp(copy.stat().st_mtime)
     try:
         origin = json.loads(copy.with_suffix(".json").read_bytes())
@@ -75,7 +80,7 @@ class Recovery(QObject):
         super().__init__(parent)
         self.files, self.controller, self.banner = files, files.controller, banner
         self.copy = folder / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._lock = _lock(self.copy)
+        self._lock = lock_of(self.copy)
         self._copied: object = None
         """The revision that the copy holds, or is about to."""
         self._seconds, self._complained = 0.0, False

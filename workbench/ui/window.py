@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from workbench.controller.controller import Controller
+from workbench.lessons.script import SUFFIX as LESSON_SUFFIX
 from workbench.project.document import SUFFIX, Document
 from workbench.project.opening import is_first_look
 from workbench.ui import theme
@@ -38,6 +39,7 @@ from workbench.ui.panels.questions import QuestionsPanel
 from workbench.ui.panels.setup import SetupPanel
 from workbench.ui.presentation import Presentation
 from workbench.ui.prompts import Prompts
+from workbench.ui.recording import Recording
 from workbench.ui.recovery import Recovery
 from workbench.ui.stage import Stage
 from workbench.ui.status_bar import StatusBar
@@ -98,8 +100,10 @@ class MainWindow(QMainWindow):
         self.teaching, self.demonstration = Teaching(self), DemonstrationPanel(controller)
         self.docks["demonstration"] = Dock(self.demonstration, self)
         self.docks["lesson"] = Dock(self.teaching.panel, self)
+        self.recording = Recording(self, home / "recovery")
         self.stage, self.presentation = Stage(self, self.docks), Presentation(self)
         self.menus = Menus(self)
+        self.teaching.list_demonstrations(self.menus.by_path["Lessons"])
         Clicker(self)
         self.presentation.changed.connect(self.menus.refresh)
         self.teaching.changed.connect(self.menus.refresh)
@@ -153,11 +157,13 @@ class MainWindow(QMainWindow):
         self._help.show_page(form.kind if form else None)
 
     def choose_file(self) -> None:
-        if path := self.prompts.file_to_open("Open a project or data", f"Projects and data (*{SUFFIX} {DATA_FILES})"):
+        kinds = f"Projects, lessons and data (*{SUFFIX} *{LESSON_SUFFIX} {DATA_FILES})"
+        if path := self.prompts.file_to_open("Open a project, a lesson or data", kinds):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        (self.files.open_project if path.suffix.lower() == SUFFIX else self.importing.open_data)(path)
+        openers = {SUFFIX: self.files.open_project, LESSON_SUFFIX: self.teaching.open_file}
+        openers.get(path.suffix.lower(), self.importing.open_data)(path)
 
     def stop(self) -> None:
         self.files.stop()
@@ -180,6 +186,7 @@ class MainWindow(QMainWindow):
             self.arrangement.restore()
             # The banner's state is restored with the toolbars'.
             self.banner.hide()
+            self.recording.offer()
             self.recovery.offer()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -190,7 +197,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._leaving:
-            self.files.guard(self.leave)
+            self.recording.guard(lambda: self.files.guard(self.leave))
         event.setAccepted(self._leaving)
 
     def leave(self, keep_unsaved: bool = False) -> None:
@@ -202,6 +209,7 @@ class MainWindow(QMainWindow):
             before = self.presentation.before
             self.arrangement.remember(before.geometry if before else None, self.stage.behind)
         theme.set_zoom(1.0)
+        self.recording.close(keep_unsaved)
         self.recovery.close(keep_unsaved)
         self.compare.comparing.close()
         self.formula.stop()
