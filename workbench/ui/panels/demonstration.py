@@ -112,7 +112,8 @@ class DemonstrationPanel(Panel):
         while len(self.plots) < len(frame.figures):
             self.plots.append(plot := Plot(f"demonstration {len(self.plots) + 1}"))
             self._small.addWidget(plot, 1)
-        self._all.setStretch(1, 2 * (len(frame.figures) > 1))
+        # A table at the side takes just the width of its columns.
+        self._all.setStretch(1, 2 * any(not (kind.beside and each.grid) for each in frame.figures[1:]))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(frame.figures))
         for plot, figure in zip(self.plots, frame.figures, strict=False):

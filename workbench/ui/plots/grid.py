@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.results.figures.marks import Grid
@@ -53,9 +53,13 @@ class GridView(QTableView):
         if event.type() == QEvent.Type.FontChange and self.model():
             self.show_grid(self.cells.grid)
 
+    def sizeHint(self) -> QSize:
+        width = self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()
+        return QSize(width, super().sizeHint().height())
+
     def show_grid(self, grid: Grid) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        old = self.cells.grid
+        old, wanted = self.cells.grid, self.sizeHint()
         if (old.headers, len(old.rows)) == (grid.headers, len(grid.rows)):
             self.cells.grid = grid
             self.viewport().update()
@@ -65,3 +69,5 @@ class GridView(QTableView):
             self.cells.endResetModel()
         for place, texts in enumerate(zip(grid.headers, *grid.rows[:200], strict=True)):
             self.setColumnWidth(place, min(self.fontMetrics().horizontalAdvance(max(texts, key=len)) + 30, 400))
+        if self.sizeHint() != wanted:
+            self.updateGeometry()

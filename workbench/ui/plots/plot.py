@@ -142,6 +142,7 @@ class Plot(QWidget):
         self.box.setRange(xRange=figure.x_range, yRange=figure.y_range, padding=0)
         self.x_label.setText(figure.x_label)
         self.axes["bottom"].setVisible(figure.x_axis)
+        self.axes["bottom"].setHeight(None if figure.x_axis else 0)
         self.axes["bottom"].setTicks([list(figure.x_ticks)] if figure.x_ticks else None)
         left = self.axes["left"]
         left.setVisible(figure.y_label is not None)
