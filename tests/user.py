@@ -121,6 +121,13 @@ class User:
             if getattr(self.panel(name), "veil", None) and self.panel(name).veil.isVisible()
         }
 
+    def formulas(self):
+        """Brings the Formula panel to the front, and gives its LaTeX by section."""
+        self.window.docks["formula"].raise_()
+        pause(5)
+        wait_until(lambda: not self.window.formula.behind)
+        return {section.title: section.formulas for section in self.window.formula.sections}
+
     def marks(self, name):
         return self.panel(name).plot.figure.marks
 
