@@ -149,7 +149,7 @@ def _mended(latex: str, colour: str) -> ElementTree.Element:
         for before, element in zip([None, *parent], parent, strict=False):
             if element.tag == "mtext" and element.text in texts:
                 _set_text(element, texts[element.text])
-            elif element.tag in ("mo", "mi"):
+            elif element.tag in ("mo", "mi") and not (parent.tag == "mover" and before is not None):
                 _space(element, before)
             elif element.tag == "mspace" and (width := re.fullmatch(r"([\d.]+)em", element.get("width", ""))):
                 # Its em is a third too wide.
@@ -180,7 +180,7 @@ def _space(element: ElementTree.Element, before: ElementTree.Element | None) -> 
     elif sign in _SIGNS:
         spaces = (0.15, 0.15) if follows_value else (0, 0)
     elif sign in ("∣", ",", "/"):
-        spaces = {"∣": (0.12, 0.12), ",": (0, 0.14), "/": (0, 0)}[sign]
+        spaces = {"∣": (0.12, 0.12), ",": (0, 0.17), "/": (0, 0)}[sign]
     else:
         if sign in ("(", ")", "[", "]") and "minsize" not in element.attrib:
             element.attrib.setdefault("stretchy", "false")

@@ -18,6 +18,8 @@ _LETTERS = {escape: letter for letter, escape in _ESCAPES.items()} | {"\\ ": " "
 _MOST_LETTERS = 40
 _TOKEN = re.compile(rf"{TEXT.pattern}|\\[a-zA-Z]+|\\.|.")
 _CLAUSES = ("=", r"\sim", r"\propto", r"\quad")
+# A product or a bracket is broken only after this many characters.
+_KEPT_TOGETHER = 17
 
 
 def text(words: str) -> str:
@@ -63,11 +65,11 @@ def clauses(latex: str) -> list[list[str]]:
         groups += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
         brackets += (token in ("(", "[")) - (token in (")", "]"))
         is_sign = token in ("+", "-", r"\times") and last not in ("", "(", "[", ",", "=", r"\;")
-        if groups:
-            pass
-        elif token in _CLAUSES and not brackets and last:
+        is_joint = last == "," or (is_sign and not latex.startswith(r"\times 10^", match.start()))
+        is_main = not brackets and token != r"\times"
+        if not groups and token in _CLAUSES and not brackets and last:
             found.append([""])
-        elif last == "," or (is_sign and not latex.startswith(r"\times 10^", match.start())):
+        elif not groups and is_joint and (is_main or len(found[-1][-1]) > _KEPT_TOGETHER):
             # The empty group keeps a sign from being taken for that of a number.
             found[-1].append("{}" if is_sign else "")
         if token != r"\quad" or groups or brackets:
