@@ -16,7 +16,7 @@ from workbench.lessons.demonstration import Frame
 from workbench.results.figures.marks import Area, Figure, Label, Mark, bars
 from workbench.results.wording import fine_resolution, rounded, shortened, symbol_of
 
-_MOST_NAMED = 12
+_MOST_NAMED = 5
 
 
 def _name(part: Distribution) -> str:
@@ -36,22 +36,23 @@ def weighed(model: Model) -> tuple[Conjugate, BayesTable]:
 
 
 def _bars(table: BayesTable, symbol: str) -> Figure:
-    count, marks = len(table.names), dict[str, Mark]()
+    count, marks, key = len(table.names), dict[str, Mark](), dict[str, Mark]()
     heights = {
         "prior": table.priors,
         "likelihood": special.softmax(table.log_likelihoods),
         "posterior": table.posteriors,
     }
-    top = 1.3 if max(map(np.max, heights.values())) > 0.55 or count < 6 else 0.7
+    top = 1.3 if max(map(np.max, heights.values())) > 0.35 or count < 6 else 0.5
     for place, (role, values) in enumerate(heights.items()):
         x, y = bars(np.arange(count + 1) - 0.5, values, gap=0.75)
         marks[role] = Area(x + 0.27 * (place - 1), y, role, 0.9)
         words = "Likelihood (scaled)" if role == "likelihood" else role.capitalize()
-        marks[f"{role} label"] = Label((0.12 + 0.37 * place) * count - 0.5, top, words, role, (0.5, 0))
+        # Labels that share a spot are stacked, the last on top, and so read as a key.
+        key = {f"{role} label": Label(-0.5, top, words, role, (0, 0)), **key}
     named = range(0, count, -(-count // _MOST_NAMED))
-    ticks = tuple((float(place), shortened(table.names[place], max(70 // len(named), 6))) for place in named)
-    y_ticks = tuple((level, f"{level:g}") for level in (0.0, 0.25, 0.5, 0.75, 1.0)[:: 1 + (top > 1)])
-    return Figure(marks, (-0.5, count - 0.5), (0, top), f"hypothesis about {symbol}", "", y_ticks, x_ticks=ticks)
+    ticks = tuple((float(place), shortened(table.names[place], max(40 // len(named), 8))) for place in named)
+    y_ticks = tuple((level, f"{level:g}") for level in ((0.0, 0.5, 1.0) if top > 1 else (0.0, 0.2, 0.4)))
+    return Figure(marks | key, (-0.5, count - 0.5), (0, top), f"hypothesis about {symbol}", "", y_ticks, x_ticks=ticks)
 
 
 def weighing_frame(posterior: Conjugate, table: BayesTable) -> Frame:

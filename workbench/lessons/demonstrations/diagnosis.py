@@ -10,7 +10,7 @@ from workbench.lessons.bayes_table import BayesTable, chance_text
 from workbench.lessons.demonstration import Demonstration, Frame
 from workbench.results.figures.marks import Figure, Label, Mark, Tiles
 
-_COLUMNS, _ROWS = 50, 20
+_COLUMNS, _ROWS = 40, 25
 _PEOPLE = _COLUMNS * _ROWS
 # One sign for each test that was taken.
 _RESULTS = {
@@ -38,7 +38,6 @@ class Diagnosis(Demonstration):
     title = "A diagnostic test"
     uses_model = False
     speeds = ()
-    beside = False
 
     def begin(self, job: Job) -> None:
         self.prevalence = self.number(
@@ -75,13 +74,12 @@ class Diagnosis(Demonstration):
             ("Accuracy", chance_text(self.accuracy)),
         )
         words = words if table.possible else f"With these settings nobody can test {said}."
-        return Frame((self._people(ill, healthy, said), table.figure()), words, facts, alarm=not table.possible)
+        return Frame((self._people(ill, healthy), table.figure()), words, facts, alarm=not table.possible)
 
-    def _people(self, ill: float, healthy: float, said: str) -> Figure:
+    def _people(self, ill: float, healthy: float) -> Figure:
         """The ill stand together, and so do those with the result."""
         shares = np.maximum([self.prevalence - ill, ill, healthy, 1 - self.prevalence - healthy], 0)
-        other = {"+": "negative", "-": "positive"}.get(self.results, "other")
-        said = said.replace(", then", " then")
+        said, other = " ".join(self.results).replace("-", "−"), {"+": "−", "-": "+"}.get(self.results, "other")
         groups = (
             (f"ill, {other}", "problem", 0.3, 0, 1),
             (f"ill, {said}", "problem", 1.0, 0, 0),
@@ -91,8 +89,8 @@ class Diagnosis(Demonstration):
         marks: dict[str, Mark] = {}
         crowds = np.split(np.arange(_PEOPLE), np.cumsum(_whole_people(shares))[:-1])
         for (name, role, opacity, column, line), people, share in zip(groups, crowds, shares, strict=True):
-            x, y = column * 0.45 * _COLUMNS, _ROWS + 4 - 2.8 * line
+            x, y = column * 0.45 * _COLUMNS, _ROWS + 4.2 - 3 * line
             marks[name] = Tiles(people // _ROWS, _ROWS - 1 - people % _ROWS, role, opacity)
             marks[f"{name} key"] = Tiles(np.array([x]), np.array([y]), role, opacity)
             marks[f"{name} label"] = Label(x + 0.5, y, f"{_about(round(_PEOPLE * share, 9))} {name}", "data", (0, 0.5))
-        return Figure(marks, (-0.5, _COLUMNS - 0.5), (-0.5, _ROWS + 5.5), x_axis=False)
+        return Figure(marks, (-0.5, _COLUMNS - 0.5), (-0.5, _ROWS + 6), x_axis=False)

@@ -75,7 +75,6 @@ class Hypotheses(Demonstration):
     title = "A handful of hypotheses"
     uses_model = False
     speeds = ()
-    beside = False
 
     def begin(self, job: Job) -> None:
         self.of_trials = self.pick("data", "Data", _KINDS, "Whether a proportion or a rate is unknown.") == "binomial"
@@ -95,8 +94,8 @@ class Hypotheses(Demonstration):
     def _proportion(self) -> Model:
         values = self.text("proportions", "Hypotheses", "0.25, 0.5, 0.75", "Proportions, or priors such as Beta(1, 1).")
         weights = self.text("weights", "Weights", "", _WEIGHTS_HELP)
-        successes = self.number("successes", "Successes", 6, (0, 200), "How many trials succeeded.", whole=True)
-        failures = self.number("failures", "Failures", 3, (0, 200), "How many trials failed.", whole=True)
+        successes = self.number("successes", "Successes", 6, (0, 1000), "How many trials succeeded.", whole=True)
+        failures = self.number("failures", "Failures", 3, (0, 1000), "How many trials failed.", whole=True)
         self._ask_ahead("Next trials")
         trials = successes + failures
         text = f"p ~ {_mixture(values, weights, 'Beta', 1)}\ny ~ Binomial({max(trials, 1)}, p)"

@@ -11,7 +11,6 @@ class OwnHypotheses(Demonstration):
     name = "own-hypotheses"
     title = "The hypotheses in your prior"
     speeds = ()
-    beside = False
 
     def begin(self, job: Job) -> None:
         self.posterior, self.table = weighed(self.result.model)

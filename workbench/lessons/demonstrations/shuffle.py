@@ -31,7 +31,6 @@ class Shuffle(Demonstration):
     uses_model = False
     speeds = (1, 3, 10, 30, 300, 3000, 30_000)
     long_run = 500_000
-    beside = False
 
     def begin(self, job: Job) -> None:
         size = int(self.pick("deck", "Deck", _DECKS, "A small deck has few enough orders to list them all."))
@@ -85,7 +84,7 @@ class Shuffle(Demonstration):
 
     def _estimate(self, averages: Array, errors: Array | None) -> str:
         if errors is None:
-            return f"{averages[-1]:.2f} (too early)" if self.chain.steps else "–"
+            return f"{averages[-1]:.2f} (error unknown)" if self.chain.steps else "–"
         return f"{rounded(averages[-1], errors[-1] / 3)} ± {rounded(errors[-1], errors[-1] / 3)}"
 
     def _words(self) -> str:
@@ -116,8 +115,8 @@ class Shuffle(Demonstration):
         key = "Chain" if errors is None else "Chain ± 2 errors"
         return marks | {
             "exact": Line(x, exact, "data", "thin"),
-            "exact label": Label(0.4 * len(x), top, "Exact", "data", (1, 0)),
-            "chain label": Label(0.43 * len(x), top, key, "posterior", (0, 0)),
+            "exact label": Label(0.25 * len(x), top, "Exact", "data", (1, 0)),
+            "chain label": Label(0.28 * len(x), top, key, "posterior", (0, 0)),
         }
 
     def _ranks(self, seen: Array, errors: Array | None) -> Figure:
