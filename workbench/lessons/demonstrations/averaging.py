@@ -29,7 +29,7 @@ class Averaging(Demonstration):
         mean, sd = self.walk.marginal.moments
         if mean is None or sd is None:
             raise InputError(
-                f"The posterior of {self.walk.symbol} has tails too heavy for a {'mean' if mean is None else 'finite sd'}, "
+                f"The posterior of {self.walk.symbol} has tails too heavy for a finite sd, "
                 "so the average of its draws does not settle in the usual way."
             )
         self._mean, self._sd, self.long_run = mean, sd, long_run(walker)

@@ -28,7 +28,7 @@ class Constant(Demonstration):
         plane = chosen_line(self)
         if plane.hidden:
             raise InputError(
-                f"This draws the whole density as one curve, so it needs one unknown. This model has {len(plane.names)}."
+                f"One curve can show the density of only one unknown, and this model has {len(plane.names)}."
             )
         help = "The area under the curve. A probability density would have 1."
         self._constant = self.number("constant", "Constant c", 7, (0.1, _LARGEST), help)

@@ -16,7 +16,9 @@ from workbench.lessons.walks.moves import Ground, Move, gibbs_move, metropolis_m
 from workbench.lessons.walks.trajectories import hamiltonian_move, with_momentum
 from workbench.lessons.walks.walk import FULL, Walk, chosen_walker, long_run
 from workbench.results.figures.backdrop import backdrop
-from workbench.results.figures.marks import Dots, Mark
+from workbench.results.figures.marks import Dots, Line, Mark
+
+_FOOTSTEPS = 25
 
 
 class Sampler(Demonstration):
@@ -47,12 +49,24 @@ class Sampler(Demonstration):
         facts = [*[accepted] * bool(walker.length), ("Divergences", f"{walker.divergences:,}")]
         return hamiltonian_move(walker, self._ground), facts
 
+    def _footsteps(self) -> dict[str, Mark]:
+        walker, latest = self.walk.walker, self.walk.trail[-_FOOTSTEPS:]
+        if self._ground.is_curve or isinstance(walker, Hamiltonian):
+            return {}
+        x, y = latest.T
+        if isinstance(walker, Gibbs):
+            # It goes across and then up, and may be half way through a draw.
+            x, y = np.repeat(np.vstack([latest, walker.point[walker.plane.axes]]), 2, axis=0).T
+            x, y = x[1:], y[:-1]
+        return {"footsteps": Line(x, y, "muted", "hair")}
+
     def frame(self) -> Frame:
         walk, ground, (move, own) = self.walk, self._ground, self._move()
         up = np.zeros(len(walk.trail)) if ground.is_curve else walk.trail[:, 1]
         marks: dict[str, Mark] = {
             **ground.figure.marks,
             "draws": Dots(walk.trail[:, 0], up, "posterior", 5, 0.4),
+            **self._footsteps(),
             **move.marks,
             "here": Dots(*ground.at(walk.walker.point), "data", 9),
         }

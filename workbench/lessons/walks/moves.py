@@ -119,7 +119,7 @@ def gibbs_move(walker: Gibbs, ground: Ground) -> Move:
         level, rise = 0.0, room[1] / 1.15
     else:
         level = float((up, across)[side][0])
-        rise = math.copysign(0.25 * (room[1] - room[0]), sum(room) / 2 - level)
+        rise = (room[1] - room[0]) * (0.2 if level < 0.15 * room[0] + 0.85 * room[1] else -0.2)
     outline = np.r_[values[:1], values, values[-1:]], level + rise * np.r_[0 * shape[:1], shape, 0 * shape[:1]]
     line = np.array([low, high]), np.full(2, level)
     x, y = outline[side], outline[1 - side]

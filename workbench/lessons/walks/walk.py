@@ -44,7 +44,7 @@ def chosen_walker(shown: Demonstration, plane: Plane, start: Array) -> Walker:
     if method == "gibbs":
         return Gibbs(plane, start, seed)
     help = "The time that one leapfrog step takes. At a typical speed it covers this many posterior sds."
-    size = shown.number("step", "Step size", 0.15, (0.01, 5), help, logarithmic=True)
+    size = shown.number("size", "Step size", 0.15, (0.01, 5), help, logarithmic=True)
     if method == "nuts":
         return Hamiltonian(plane, start, seed, size, None)
     length = shown.number("length", "Leapfrogs", 12, (1, 100), "The steps in each trajectory.", whole=True)
@@ -68,7 +68,8 @@ class Walk:
         self.trail = walker.point[None, plane.axes]
         """The start and the draws, or the latest of them, on the axes."""
         self.extent = padded(*extent(self.marginal), 0.1)
-        self._edges = np.linspace(*np.clip(self.extent, *(end[plane.axes[0]] for end in plane.bounds)), _BINS + 1)
+        low, high = np.clip(self.extent, *(end[plane.axes[0]] for end in plane.bounds))
+        self._edges = np.linspace(low, high, _BINS + 1)
         self._counts, self._shape = np.zeros(_BINS), Shape.of(self.marginal, self.extent)
         self._region: tuple[object, str] = None, NOT_YET
 

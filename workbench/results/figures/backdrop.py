@@ -9,7 +9,7 @@ from workbench.inference.job import Job
 from workbench.inference.plane import Plane
 from workbench.phrases import counted
 from workbench.results.figures.curves import Shape, extent
-from workbench.results.figures.marks import Extent, Figure, Line, padded
+from workbench.results.figures.marks import Area, Extent, Figure, Line, Mark, padded
 from workbench.results.figures.several import contours, crossings
 from workbench.results.wording import naming
 
@@ -30,7 +30,7 @@ def backdrop(plane: Plane, job: Job, room: float = 0.15) -> Figure:
     if len(marginals) == 1:
         shape = Shape.of(marginals[0], ranges[0])
         top = 1.15 * shape.top
-        marks = shape.marks("posterior", "posterior", 0.12, top)
+        marks = _ruled_out(plane, [*ranges, (-0.04 * top, top)]) | shape.marks("posterior", "posterior", 0.12, top)
         caption += " The curve is the marginal posterior." * bool(plane.hidden)
         return Figure(marks, ranges[0], (-0.04 * top, top), labels[0], caption=caption)
     if plane.hidden:
@@ -39,14 +39,29 @@ def backdrop(plane: Plane, job: Job, room: float = 0.15) -> Figure:
         caption += " The contours are marginal."
     else:
         x, y = _exact_contours(plane, ranges, job)
-    line = Line(x, y, "posterior", "thin", True)
-    return Figure({"contours": line}, ranges[0], ranges[1], labels[0], labels[1], caption=caption)
+    marks = _ruled_out(plane, ranges) | {"contours": Line(x, y, "posterior", "thin", True)}
+    return Figure(marks, ranges[0], ranges[1], labels[0], labels[1], caption=caption)
 
 
 def _within(wanted: Extent, low: float, high: float) -> Extent:
-    """A strip past a bound stays in view, for what oversteps it."""
-    strip = 0.06 * (wanted[1] - wanted[0])
-    return max(wanted[0], float(low) - strip), min(wanted[1], float(high) + strip)
+    """A bound that is near comes into view, with a strip beyond it for what oversteps it."""
+    (start, end), span = wanted, wanted[1] - wanted[0]
+    return (
+        float(low) - 0.08 * span if low > start - 0.4 * span else start,
+        float(high) + 0.08 * span if high < end + 0.4 * span else end,
+    )
+
+
+def _ruled_out(plane: Plane, ranges: list[Extent]) -> dict[str, Mark]:
+    """Shading beyond the bounds."""
+    marks: dict[str, Mark] = {}
+    for side, axis in enumerate(plane.axes):
+        low, high = (float(end[axis]) for end in plane.bounds)
+        for name, strip in (("below", (ranges[side][0], low)), ("above", (high, ranges[side][1]))):
+            if strip[0] < strip[1]:
+                x, y = (ranges[0], strip) if side else (strip, ranges[1])
+                marks[f"{name} {side}"] = Area(np.array(x), np.full(2, y[1]), "faint", 0.5, y[0])
+    return marks
 
 
 def _exact_contours(plane: Plane, ranges: list[Extent], job: Job) -> Array:
