@@ -107,6 +107,11 @@ class Controller(QObject):
     def view(self) -> View:
         return self.analysis.view
 
+    @property
+    def moving(self) -> bool:
+        """Whether results are following one another quickly, in a drag or a play."""
+        return self.dragging or self.scrubbing
+
     # Edits
 
     def edit(self, label: str, gesture: Hashable | None = None, typing: bool = False, **changes: Any) -> None:
@@ -355,7 +360,7 @@ class Controller(QObject):
 
     def _add_extras(self) -> None:
         result, inputs, settled = self._result, self.inputs, self.settled
-        if result is None or self.status.state is not State.CURRENT or self.dragging or self.scrubbing:
+        if result is None or self.status.state is not State.CURRENT or self.moving:
             return
         if result.complete and result.review is None:
             # On a thread of its own, so that a step which cannot be interrupted never holds up the next fit.

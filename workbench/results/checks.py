@@ -240,7 +240,7 @@ def rows_text(structure: Structure) -> str:
         return f"{counted(structure.rows_used, 'cell')} of counts used" if is_table else "The typed numbers are used"
     noun = "row" if len(structure.counted) < 2 else "observation"
     if part := part_in_use(structure.table):
-        return f"Only {part} played in: {counted(structure.rows_used, noun)} used"
+        return f"Only {part} played in"
     return f"{counted(structure.rows_used, noun)} used, {structure.rows_left_out:,} left out"
 
 
@@ -262,7 +262,8 @@ def _rows(structure: Structure) -> Iterator[Check]:
     if aside or not structure.rows_left_out:
         said = [f"{rows_that(rows, 'is', 'are')} {reason}." for reason, rows in aside.items()]
         said += [] if structure.rows_used else ["With no data, this is the prior alone."]
-        shown = (Remedy("show", "Show them", np.unique(np.concatenate([*aside.values()]))),) if aside else ()
+        masks = [*structure.table.excluded.values()]
+        shown = (Remedy("show", "Show them", np.flatnonzero(np.any(masks, axis=0))),) if aside else ()
         yield Check("rows", "note" if said else "ok", rows_text(structure), " ".join(said), remedies=shown)
     for observation in structure.counted:
         # Rows that the user set aside look missing to the model, but are no cause for concern.

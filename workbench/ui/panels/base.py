@@ -110,7 +110,7 @@ class ResultPanel(Panel):
     def _scene_changed(self, scene: Scene) -> None:
         self.toolbar.show()
         if self.isVisible():
-            self._paced.ask(self.is_text and scene.result.preview)
+            self._paced.ask(self.is_text and (scene.result.preview or self.controller.scrubbing))
         if scene.result.preview and self.controller.status.state is State.PREVIEW:
             self.freshen()
 

@@ -182,7 +182,8 @@ class DataPanel(Panel):
             model.rows_seen = seen
             # Those of the last position would mark the newly played rows as missing.
             model.mark((), None)
-            self.sheet.redraw()
+            if not self.controller.scrubbing:
+                self.sheet.redraw()
         if sheet is model.sheet:
             return
         if not self.do.editing:

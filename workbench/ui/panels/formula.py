@@ -90,7 +90,7 @@ class FormulaPanel(ResultPanel):
         return not self.visibleRegion().isEmpty() and self._subject not in (None, self._shown)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.behind and not self._begun and not self.controller.dragging:
+        if self.behind and not self._begun and not self.controller.moving:
             self.veil.say("Updating…", opaque=True)
             self._catch_up()
 
@@ -101,11 +101,11 @@ class FormulaPanel(ResultPanel):
         if not self.behind:
             super().freshen()
         elif not self._grace.isActive():
-            self._grace.start(_LATE_MS + _MOST_REST_MS * self.controller.dragging)
+            self._grace.start(_LATE_MS + _MOST_REST_MS * self.controller.moving)
 
     def _catch_up(self) -> None:
         # In a drag the page in hand is let finish, or a fast hand would starve the panel.
-        waits = (self._begun or self._rest.isActive()) and self.controller.dragging
+        waits = (self._begun or self._rest.isActive()) and self.controller.moving
         if self.behind and not waits and (subject := self._subject) and subject != self._begun:
             self._begun = subject
             self._runner.start(Task(partial(_write, subject), self._show_page, self._show_problem))
@@ -136,7 +136,7 @@ class FormulaPanel(ResultPanel):
             note.setVisible(used and bool(note.text()))
         self._rest.start(min(max(_REST_MS, round(1000 * _RESTS * page.seconds)), _MOST_REST_MS))
         if self.controller.status.state in (State.CURRENT, State.PREVIEW):
-            if self.controller.dragging:
+            if self.controller.moving:
                 super().freshen()
             self.freshen()
 
