@@ -82,3 +82,51 @@ def check_mean(user, quantity, expected):
     scene, shown = user.controller.scene, user.table["Mean (Bayes estimate)"]
     error, rounding = scene.result.summary(str(scene.view.focus)).mcse_mean, 10 ** -len(shown.partition(".")[2]) / 2
     assert float(shown) == pytest.approx(expected, abs=4 * error + rounding)
+
+
+def press(user, keys):
+    """With the focus on the Posterior panel, as after a click on its plot."""
+    for key in keys:
+        QTest.keyClick(user.panel("posterior"), key)
+    user.settle()
+
+
+def click(user, name, times=1):
+    for _ in range(times):
+        assert user.find(name).isVisible() and user.find(name).isEnabled(), name
+        QTest.mouseClick(user.find(name), LEFT)
+        wait_until(lambda: not user.controller.scrubbing)
+        user.settle()
+
+
+def overlay(user, title):
+    (action,) = [each for each in user.find("overlays").menu().actions() if each.text() == title]
+    action.trigger()
+    user.settle()
+
+
+def simulate(user, rows, seed=1, source="As typed below", **truth):
+    """Gives what the dialog said would happen, and why it would not, if it would not."""
+    said = []
+
+    def answer(dialog):
+        for name, value in truth.items():
+            dialog.findChild(QWidget, f"true {name}").setText(str(value))
+        dialog.findChild(QWidget, "true values").setCurrentText(source)
+        dialog.findChild(QWidget, "simulated rows").setValue(rows)
+        dialog.findChild(QWidget, "simulation seed").setValue(seed)
+        dialog.accept()
+        wait_until(lambda: dialog.result() or dialog.problem.text())
+        said.extend([dialog.findChild(QWidget, "simulation consequences").text(), dialog.problem.text()])
+        return dialog.result()
+
+    user.prompts.answers.append(answer)
+    user.command("Simulate data")
+    user.settle()
+    return said
+
+
+def learnt(user):
+    """The marks of the Learning panel, once it has them all."""
+    wait_until(lambda: user.window.learning.is_complete)
+    return user.marks("learning")
