@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from workbench.phrases import listed as listed
-
 Span = tuple[int, int]
 PLAIN_NAME = r"[^\W\d][\w.]*"
 

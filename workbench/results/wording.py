@@ -16,7 +16,6 @@ from workbench.distributions.binomial import Trials
 from workbench.distributions.categorical import Classes
 from workbench.inference.marginals import Marginal
 from workbench.language.model import Observation, Structure
-from workbench.phrases import counted as counted
 
 _GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi psi omega".split()  # noqa: SIM905
 _SYMBOLS = {name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}") for name in _GREEK}
