@@ -39,9 +39,8 @@ class Deck:
     def chances(self, rank: int) -> Array:
         """Of this rank at each position: its share of the deck, times its orders' mean weight over that of all."""
         others = (self.ranks.sum() - rank) / (self.size - 1)
-        return np.asarray(np.mean(self.ranks == rank) * (rank * self.shares + others * (1 - self.shares))) / float(
-            self.ranks.mean()
-        )
+        weights = rank * self.shares + others * (1 - self.shares)
+        return np.asarray(np.mean(self.ranks == rank) * weights / self.ranks.mean())
 
     @cached_property
     def mean_ranks(self) -> Array:
