@@ -21,7 +21,7 @@ class Clicker(QObject):
         forward, back = partial(self._move, 1), partial(self._move, -1)
         self._pages = self._keys({"PgDown": forward, "PgUp": back})
         self._plain = self._keys(
-            {"Right": forward, "Left": back, "Space": self._play, "B": presentation.blank, ".": presentation.blank}
+            {"Right": forward, "Left": back, "Space": self._play, "B": self._toss_or_blank, ".": presentation.blank}
         )
         self._escape = self._keys({"Esc": presentation.end})
         self._keys({"Shift+F5": presentation.begin})
@@ -61,3 +61,13 @@ class Clicker(QObject):
     def _play(self) -> None:
         if self.window.demonstration.isVisible():
             self.window.demonstration.switch_playing()
+        elif self.window.scrubber.isVisible():
+            self.window.scrubber.play_or_pause()
+
+    def _toss_or_blank(self) -> None:
+        """B may be the key for one side of a coin."""
+        coin = self.window.scrubber.coin
+        if coin and "B" in coin.keys and self.window.scrubber.isVisible():
+            self.window.scrubber.toss(coin.keys.index("B"))
+        else:
+            self.window.presentation.blank()

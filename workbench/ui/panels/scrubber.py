@@ -28,11 +28,11 @@ class Scrubber(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller, self.scrubbing = controller, Scrubbing(controller)
-        self._coin: Coin | None = None
+        self.coin: Coin | None = None
         self._structure: Structure | None = None
         self._icons: dict[QToolButton, str] = {}
         scrubbing = self.scrubbing
-        self._play = self._button("Play the observations", "mdi6.play", self._play_or_pause)
+        self._play = self._button("Play the observations", "mdi6.play", self.play_or_pause)
         self._back = self._button("Step back", "mdi6.skip-previous", partial(scrubbing.step, -1))
         self._forward = self._button("Step forward", "mdi6.skip-next", partial(scrubbing.step, 1))
         self._all = self._button("Use all the rows", "mdi6.close", scrubbing.finish)
@@ -74,16 +74,16 @@ class Scrubber(QWidget):
         self._icons[button] = picture
         return button
 
-    def _play_or_pause(self) -> None:
+    def play_or_pause(self) -> None:
         (self.scrubbing.pause if self.scrubbing.playing else self.scrubbing.play)()
 
     def _slid(self, steps: int) -> None:
         self.scrubbing.go_to(min(steps * stride(self.scrubbing.rows), self.scrubbing.rows))
 
     def toss(self, side: int) -> None:
-        if self._coin and self._coin.column in self.controller.document.sheet.cells.by_name:
+        if self.coin and self.coin.column in self.controller.document.sheet.cells.by_name:
             self.controller.change(
-                f"Toss {self._coin.sides[side]}", with_toss(self.controller.document, self._coin, side)
+                f"Toss {self.coin.sides[side]}", with_toss(self.controller.document, self.coin, side)
             )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -92,9 +92,9 @@ class Scrubber(QWidget):
             return False
         if event.modifiers() & _COMMANDING:
             return False
-        if self._coin and (key := event.text().upper()) in self._coin.keys:
+        if self.coin and (key := event.text().upper()) in self.coin.keys:
             if not event.isAutoRepeat():
-                self.toss(self._coin.keys.index(key))
+                self.toss(self.coin.keys.index(key))
             return True
         if by := _STEPS.get(Qt.Key(event.key())):
             self.scrubbing.step(by)
@@ -104,9 +104,9 @@ class Scrubber(QWidget):
         controller, scrubbing = self.controller, self.scrubbing
         model = controller.scene.result.model if controller.scene else None
         if (structure := model.structure if model else None) is not self._structure:
-            self._structure, self._coin = structure, model and tossable(model, controller.document.sheet)
+            self._structure, self.coin = structure, model and tossable(model, controller.document.sheet)
         engaged = controller.analysis.rows_seen is not None
-        state = scrubbing.seen, scrubbing.rows, scrubbing.playing, scrubbing.objection, engaged, self._coin
+        state = scrubbing.seen, scrubbing.rows, scrubbing.playing, scrubbing.objection, engaged, self.coin
         if state != self._shown:
             self._shown = state
             self._show(*state)
