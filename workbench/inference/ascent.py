@@ -5,6 +5,7 @@ theta(k+1) = theta(k) + eta(k) * (gradient of the log likelihood + gradient of t
 
 from __future__ import annotations
 
+from collections import deque
 from typing import Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ _LEVEL, _FAR, _NUDGE = 1e-4, 1e4, 0.02
 # The share of the rise that the slope promises, which a line search must get (Armijo's rule).
 _ENOUGH = 0.3
 _FIRST_KEPT, _MOST_KEPT = 200, 600
+_SWINGS = 6
 
 
 def _height(parts: Parts) -> Array:
@@ -64,8 +66,9 @@ class Climb:
         self.path = [(0, start)]
         """Steps and their points. The later part is thinned as it grows."""
         self.ending: Ending | None = None
-        self.falls = self.since_best = 0
-        """How many steps in a row have lost height, and how many have passed since the greatest height."""
+        self.falls = 0
+        """How many steps in a row have lost height."""
+        self._since_best, self._fell_at = 0, deque[int](maxlen=_SWINGS)
         self.overshot = False
         self._best, self._stride = self.height, 1
         self._prepare()
@@ -73,6 +76,12 @@ class Climb:
     @property
     def height(self) -> float:
         return float(_height(self.parts))
+
+    @property
+    def oscillates(self) -> bool:
+        """It swings without gaining, or keeps falling back, as it does across a kink."""
+        keeps_falling = len(self._fell_at) == _SWINGS and self.count - self._fell_at[0] < 20 * _SWINGS
+        return self._since_best >= _SWINGS or keeps_falling
 
     def _prepare(self) -> None:
         slope = _slope(self.parts)
@@ -110,10 +119,12 @@ class Climb:
         reached = self.height
         # Rounding alone must not pass for a fall, or for a lack of progress.
         self.falls = self.falls + 1 if reached < height - 1e-9 * (1 + abs(height)) else 0
-        self.since_best = (
-            self.since_best + 1 if (self.overshot or self.since_best) and reached <= self._best + 1e-12 else 0
+        self._since_best = (
+            self._since_best + 1 if (self.overshot or self._since_best) and reached <= self._best + 1e-12 else 0
         )
         self._best = max(self._best, reached)
+        if self.falls:
+            self._fell_at.append(self.count)
         self._record()
         if reached == -np.inf:
             self.ending = "outside"

@@ -64,7 +64,7 @@ def likelihood_estimates(log_likelihood: Curve, bounds: tuple[float, float], nea
     top, limits = curve(best), np.broadcast_to(_SIDES * limit, reach.shape)
     at_limits = curve(limits)
     rises_to_the_end = at_limits >= top - 1e-9
-    best = np.where(rises_to_the_end.any(axis=1)[:, None], (rises_to_the_end @ _SIDES * limit)[:, None], best)
+    best = np.where(rises_to_the_end.any(axis=1, keepdims=True), (rises_to_the_end @ _SIDES * limit)[:, None], best)
 
     # Halving in asinh keeps its digits near the start, even when the top lies at infinity.
     floor, scale = top - special.ndtri((1 + level) / 2) ** 2 / 2, reach.min(axis=1, keepdims=True)

@@ -32,7 +32,7 @@ _FOR_COUNTS = {"score": "Score (Wilson)", "wald": "Wald", "exact": "Exact (Clopp
 
 
 def _tails(level: float) -> Array:
-    return np.array([1 - level, 1 + level]) / 2
+    return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
 class Experiment:
@@ -212,7 +212,7 @@ class Events(Summed):
             ends = samples + z * np.sqrt(samples)
         else:
             ends = samples + z**2 / 2 + z * np.sqrt(samples + z**2 / 4)
-        return np.hstack([samples, ends.clip(0)]) / self.amount
+        return np.asarray(np.hstack([samples, ends.clip(0)]) / self.amount)
 
     def described(self, sample: Array) -> str:
         return counted(int(sample[0]), "event")
@@ -249,7 +249,7 @@ class Rows(Experiment):
         domains = [each.domain for each in model.structure.straights if each.parameter is self.parameter]
         # Where the family sets no range of its own, the prior's is the parameter's.
         ends = [(each.low, each.high) for each in domains if np.isfinite([each.low, each.high]).any()]
-        lows, highs = np.array(ends or [model.numbers(*model.structure.parameters[0].prior.support())]).T
+        lows, highs = np.array(ends).T if ends else model.numbers(*model.structure.parameters[0].prior.support())
         self._bounds = float(lows.max()), float(highs.min())
 
     def draw(self, truths: Array, random: np.random.Generator) -> Array:

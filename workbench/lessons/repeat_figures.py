@@ -90,7 +90,7 @@ class Histograms:
                 marks[f"{role} exact"] = Dots(middles, heights, role) if few else Line(middles, heights, role, "thin")
             marks[f"{role} latest"] = Dots(latest[-1:], np.full(len(latest[-1:]), -0.04 * self._top), role, 11)
         marks |= _upright(self._truth or 0.0, 0.8 * self._top, "No error" if self._truth is None else "Truth")
-        what = "Estimate minus truth," if self._truth is None else "Estimate of"
+        what = "Error in the estimate of" if self._truth is None else "Estimate of"
         marks |= _legend(self._x_range, self._top, NAMES)
         return Figure(marks, self._x_range, (-0.08 * self._top, self._top), f"{what} {self._axis}")
 
@@ -138,10 +138,14 @@ def risk_figure(study: Study, x_range: Extent, truth: float | None, axis: str, j
     return Figure(marks, x_range, (0, top), f"True {axis}", "Mean squared error", caption=caption)
 
 
-def with_error(value: float, error: float, unit: str = "") -> str:
-    if not np.isfinite([value, error]).all():
-        return "infinite"
-    return f"{rounded(value, error / 2)} ± {rounded(error, error / 2)}{unit}"
+def _simulated(name: str, values: Array, errors: Array, exact: list[str], unit: str = "") -> list[tuple[str, ...]]:
+    """A figure, its Monte Carlo error and its exact value, each on a row of its own to suit a narrow table."""
+    pairs = [
+        (rounded(value, error / 2) + unit, rounded(error, error / 2) + unit) if np.isfinite(error) else ("none", "")
+        for value, error in zip(values, errors, strict=True)
+    ]
+    figures, margins = zip(*(pairs or [("", "")] * 2), strict=True)
+    return [(name, *figures), ("  ±", *margins)] + [("  exact", *exact)] * any(exact)
 
 
 @dataclass(frozen=True)
@@ -151,28 +155,25 @@ class Tables:
     coverage: list[float]
     """These two are exact, or NaN."""
 
-    def _figure(self, headers: tuple[str, str], lines: list[tuple[str, list[str], list[str]]]) -> Figure:
-        rows = []
-        for name, simulated, exact in lines:
-            rows += [(name, *(simulated or ["", ""]))] + [("   exact", *exact)] * any(exact)
-        return Figure(grid=Grid(("", *headers), tuple(rows)))
-
-    def of_errors(self) -> Figure:
+    def of_errors(self, last_only: bool) -> Figure:
         values, errors = self.tally.moments() if self.tally.count > 1 else np.empty((2, 3, 0))
-        lines = [
-            (name, list(map(with_error, value, error)), ["" if np.isnan(each) else f"{each:.4g}" for each in exact])
+        blocks = [
+            _simulated(name, value, error, ["" if np.isnan(each) else f"{each:.4g}" for each in exact])
             for name, value, error, exact in zip(("Bias", "Variance", "MSE"), values, errors, self.moments, strict=True)
         ]
-        return self._figure(("ML", "Bayes"), lines)
+        rows = blocks[-1] if last_only else [row for block in blocks for row in block]
+        return Figure(grid=Grid(("", "ML", "Bayes"), tuple(rows)))
 
     def of_intervals(self) -> Figure:
         tally = self.tally
-        shares = zip(*tally.coverage(), strict=True) if tally.count else ()
+        shares, errors = 100 * np.array(tally.coverage()) if tally.count else np.empty((2, 0))
         exact = ["" if np.isnan(each) else f"{each:.2%}" for each in self.coverage]
-        widths = [f"{each / tally.count:.3g}".replace("inf", "infinite") for each in tally.widths if tally.count]
-        lines = [
-            ("Coverage", [with_error(100 * share, 100 * error, "%") for share, error in shares], exact),
-            ("Misses", [f"{tally.count - each:,.0f}" for each in tally.hits], []),
-            ("Width", widths, []),
+        widths = [
+            f"{each / tally.count:.3g}".replace("inf", "infinite") if tally.count else "" for each in tally.widths
         ]
-        return self._figure(("Confidence", "Credible"), lines)
+        rows = (
+            *_simulated("Coverage", shares, errors, exact, "%"),
+            ("Misses", *(f"{tally.count - each:,.0f}" for each in tally.hits)),
+            ("Width", *widths),
+        )
+        return Figure(grid=Grid(("", "Confidence", "Credible"), rows))

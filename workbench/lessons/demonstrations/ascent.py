@@ -21,7 +21,7 @@ _RULES = {"constant": "Constant", "decaying": "Decaying", "search": "Line search
 _PULLS = {"Likelihood": "likelihood", "Prior": "prior", "Sum": "posterior"}
 # In posterior widths.
 _AGREEMENT = 0.01
-_SWINGS, _SLOW = 6, 2000
+_SLOW = 2000
 
 
 class Ascent(Demonstration):
@@ -33,7 +33,11 @@ class Ascent(Demonstration):
         help = "The same η each time; η / √(k + 1); or η halved until the step climbs enough, and then tried doubled."
         self._rule = self.pick("rule", "Step", _RULES, help)
         place, plane = len(self.controls), chosen_plane(self)
-        self._plane, self._mode, self._ground = plane, engine_mode(plane), backdrop(plane, job, 0.3)
+        self._plane, self._mode, self._ground = (
+            plane,
+            engine_mode(plane),
+            backdrop(plane, job, 0.3 if len(plane.axes) == 1 else 0.05),
+        )
         usual = float(f"{safe_step(plane, job):.2g}")
         usual, ends = usual * (4 if self._rule == "search" else 1), (usual / 100, usual * 100)
         step = self.number("eta", "η", usual, ends, "What the gradient is multiplied by at first.", logarithmic=True)
@@ -98,7 +102,7 @@ class Ascent(Demonstration):
             return f"The climb is stuck, at a kink or an edge or with steps too small to count{elsewhere}", True
         if climb.ending == "diverged" or (climb.falls >= 2 and self._rule == "constant"):
             return "It diverges: η is too large, so each step overshoots and lands lower than the last.", True
-        if climb.since_best >= _SWINGS:
+        if climb.oscillates:
             return "It oscillates: the steps jump across the top and get no closer. Make η smaller.", True
         if climb.falls:
             return "That step overshot so far that it landed lower than it began.", True
@@ -123,8 +127,8 @@ class Ascent(Demonstration):
         marks["start"] = Dots(x[:1], y[:1], "data", 12, hollow=True)
         if self._mode is not None:
             top = self._lifted(self._mode[None, self._plane.axes])
-            marks["MAP"] = Dots(*top, "prediction", 14, hollow=True)
-            marks["MAP name"] = Label(top[0][0], top[1][0], "MAP", "prediction", (0.5, 1.1))
+            marks["MAP"] = Dots(*top, "posterior", 14, hollow=True)
+            marks["MAP name"] = Label(top[0][0], top[1][0], "MAP", "posterior", (0.5, 1.15))
         factor = 1.0
         inside = ((self._ranges[:, 0] <= points[-1]) & (points[-1] <= self._ranges[:, 1])).all()
         if pulls is not None and np.isfinite(pulls).all() and inside:
@@ -149,16 +153,17 @@ class Ascent(Demonstration):
         for order, ((name, role), move) in enumerate(zip(_PULLS.items(), moves, strict=True)):
             tail = np.array([here[0], top * (0.46 - 0.18 * order)]) if flat else here
             tip = tail + np.append(move, 0.0)[:2]
-            marks[name] = Line(*np.column_stack([tail, tip]), role, arrow=True)
-            side = float(move[0] < 0)
-            marks[f"{name} name"] = Label(tip[0], tip[1], name, role, (side, 0.5))
+            marks[name] = Line(np.array([tail[0], tip[0]]), np.array([tail[1], tip[1]]), role, arrow=True)
+            if flat or np.abs(move / np.diff(self._ranges)[:, 0]).max() > 0.03:
+                marks[f"{name} name"] = Label(tip[0], tip[1], name, role, (float(move[0] < 0), 0.5))
         return marks
 
     def _history(self, counts: Array, values: Array) -> Figure:
         last = 10 * 4 ** math.ceil(math.log(max(counts[-1], 10) / 10, 4))
         marks: dict[str, Mark] = {}
         if self._mode is not None:
-            marks["MAP"] = Line(np.array([0, last]), self._mode[self._plane.axes[:1] * 2], "prediction", "thin")
+            marks["MAP"] = Line(np.array([0, last]), self._mode[self._plane.axes[:1] * 2], "posterior", "thin")
+            marks["MAP name"] = Label(last, self._mode[self._plane.axes[0]], "MAP", "posterior", (1, 1))
         marks["path"] = Line(counts, values, "data", "thin" if len(counts) < 40 else "hair")
         marks["steps"] = Dots(counts[:41], values[:41], "data", 5 if last <= 40 else 1)
         symbol = symbol_of(self._plane.shown[0])

@@ -39,7 +39,9 @@ class Intervals(Demonstration):
             x, y = np.array([100 * below]), np.diff(ends[name])
             marks[name] = Dots(x, y, _ROLES[name], 10) if name in _ROLES else Dots(x, y, "data", 14, hollow=True)
             if name in _ROLES:
-                marks[f"{name} name"] = Label(x[0], y[0], name, _ROLES[name], (0.5, name != "Shortest"))
+                marks[f"{name} name"] = Label(
+                    x[0], y[0], name, _ROLES[name], (0.5, 0) if name == "Shortest" else (1, 1)
+                )
         least = float(np.ptp(ends["Shortest"]))
         y_range = padded(least, max(widths[4:-4].max(), 1.02 * least), 0.2)
         curve = Figure(marks, padded(0, self._outside), y_range, "Left below (%)", "Width")
@@ -49,13 +51,13 @@ class Intervals(Demonstration):
         marginal, level = self._focus.marginal, self.view.level
         if marginal.atoms() or marginal.discrete:
             held = percent(float(chance_within(marginal, low, high)), marginal.error / (marginal.width or 1), True)
-            return f"Single values carry probability, so an interval may hold more than {level_text(level)}. Yours: {held}."
+            return f"Single values carry probability, so an interval may exceed {level_text(level)}. Yours: {held}."
         words = (
             f"{self._below:.3g}% lies below, {level_text(level)} inside and {self._outside - self._below:.3g}% above."
         )
         if len(pieces := marginal.highest_density(level)) > 1:
             total = self._focus.text(float(np.diff(pieces).sum()))
-            return f"{words} The highest-density region is shorter than any interval: {len(pieces)} pieces, {total} in all."
+            return f"{words} The highest-density region is shorter still: {len(pieces)} pieces, {total} in all."
         return words
 
     def _picture(self, ends: dict[str, np.ndarray]) -> Figure:

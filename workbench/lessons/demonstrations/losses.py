@@ -7,8 +7,8 @@ import math
 import numpy as np
 
 from workbench.expressions.operations import Array
-from workbench.inference.decisions import absolute_loss, chance_within
-from workbench.inference.draws import Draws
+from workbench.inference.decisions import absolute_loss, chance_within, peak_of
+from workbench.inference.draws import Points
 from workbench.inference.job import Job
 from workbench.lessons.demonstration import Demonstration, Frame
 from workbench.lessons.focus import focus_of
@@ -44,7 +44,7 @@ class Losses(Demonstration):
         self._summaries = {"Mean": marginal.mean, "Median": marginal.median}
         self._alone = posterior.structure.parameters == (quantity,) and posterior.structure.dimension == 1
         # A marginal's peak is not the MAP once other unknowns are averaged out, or the scale is changed.
-        self._summaries |= {"MAP": joint} if self._alone else {"Peak": marginal.peak, "Joint MAP": joint}
+        self._summaries |= {"MAP": joint} if self._alone else {"Peak": peak_of(marginal), "Joint MAP": joint}
 
     def _expected(self, guesses: Array) -> Array:
         marginal = self._focus.marginal
@@ -71,11 +71,12 @@ class Losses(Demonstration):
             )
             curve = Figure(message="The expected loss is infinite for every guess.")
             facts += [("Expected loss", "infinite"), ("Least possible", "infinite")]
+            best = None
         else:
             least = float(losses[np.searchsorted(x, best)])
             words, curve = self._words(), self._curve(x, losses, own, best, least)
             facts += [("Expected loss", self._loss_text(own)), ("Least possible", self._loss_text(least))]
-        return Frame((self._picture(x), curve), words, tuple(facts), own == math.inf, self._pointed)
+        return Frame((self._picture(x, best), curve), words, tuple(facts), own == math.inf, self._pointed)
 
     def _best_window(self, x: Array, losses: Array) -> float:
         tied = np.flatnonzero(losses <= losses.min() + 1e-12)
@@ -85,9 +86,13 @@ class Losses(Demonstration):
         marginal = self._focus.marginal
         if value is None:
             return "…" if "MAP" in name and self.result.posterior.mode.pending else "none"
-        # The top of a smoothed histogram is far less certain than a mean.
-        rough = name == "Peak" and isinstance(marginal, Draws) and not marginal.discrete
-        return f"about {rounded(value, marginal.width / 2)}" if rough else self._focus.text(value)
+        # A top that is read from draws or a grid is far less certain than a mean.
+        rough = name == "Peak" and isinstance(marginal, Points) and not marginal.discrete
+        return (
+            f"about {rounded(value, marginal.width / (1 if marginal.error else 10))}"
+            if rough
+            else self._focus.text(value)
+        )
 
     def _loss_text(self, loss: float) -> str:
         marginal = self._focus.marginal
@@ -105,14 +110,14 @@ class Losses(Demonstration):
             return "As the tolerance shrinks, the best guess moves to the MAP."
         return "As the tolerance shrinks, the best guess moves to this curve's peak, which need not be the joint MAP."
 
-    def _picture(self, x: Array) -> Figure:
+    def _picture(self, x: Array, best: float | None) -> Figure:
         top, guess = self._focus.top, self._guess
         marks: dict[str, Mark] = {}
         if self._loss == "miss":
             low, high = guess - self._tolerance, guess + self._tolerance
             if not self._focus.marginal.discrete:
                 marks["window"] = self._focus.shape.shaded([(low, high)], "posterior", 0.35, top)
-            x, cost = np.array([min(x[0], low), low, low, high, high, max(x[-1], high)]), np.repeat([0.8, 0, 0.8], 2)
+            x, cost = np.array([min(x[0], low), low, low, high, high, max(x[-1], high)]), np.repeat([0.25, 0, 0.25], 2)
         else:
             cost = (np.abs(x - guess) / (0.6 * self._span)) ** (2 if self._loss == "squared" else 1)
         marks["loss"] = Line(x, top * cost, _LOSS_ROLE, "thin")
@@ -123,6 +128,8 @@ class Losses(Demonstration):
             height = top * (0.9 - 0.13 * order)
             marks[name] = Line(np.full(2, at), np.array([0, height]), "posterior", "dotted")
             marks[f"{name} name"] = Label(at, height, name, "posterior", (0, 0.6))
+        if best is not None:
+            marks["best"] = Dots(np.array([best]), np.zeros(1), "posterior", 9)
         marks["guess"] = Dots(np.array([guess]), np.zeros(1), "data", 14, hollow=True)
         marks["guess name"] = Label(guess, -0.02 * top, "Guess", "data", (0.5, 0))
         return self._focus.figure(marks, 0.16)

@@ -100,7 +100,7 @@ class TwoViews(Demonstration):
         risk, doubt = self._plot == "risk", self._doubt()
         large = self._risk if risk else self._histograms.figure(self._tally.count, self._recent)
         drag = self._pointed if risk and self._truth is not None else None
-        return Frame((large, self._tables.of_errors()), doubt or self._about_latest(), alarm=bool(doubt), drag=drag)
+        return Frame((large, self._tables.of_errors(risk)), doubt or self._about_latest(), alarm=bool(doubt), drag=drag)
 
     def _pointed(self, x: float, _: float) -> Settings:
         low, high = self._range
