@@ -110,6 +110,7 @@ def test_it_stops():
 def test_through_the_window(open_window):
     user = open_window()
     user.lesson(LESSON, 2)
+    assert user.read("status") == "The weighted shuffle"
     cards = user.window.demonstration.plots[0].figure.marks["cards"]
     assert sorted(cards.order) == list(range(52)) and len(cards.marked) == 2
     assert user.window.demonstration.facts.words.endswith("rejected.")

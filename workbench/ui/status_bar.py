@@ -48,7 +48,10 @@ class StatusBar(QStatusBar):
         method = [_METHODS[controller.scene.result.method]] if controller.scene else []
         seen, rows = controller.analysis.rows_seen, controller.document.sheet.cells.rows
         part = [f"only {seen:,} of {rows:,} rows"] if seen is not None and seen < rows else []
-        self.summary.setText(" · ".join([controller.analysis.name, *part, *method, status.state.value]))
+        # Some demonstrations need no model, and then nothing is out of date.
+        idle = controller.analysis.showing and not controller.analysis.text and not controller.analysis.form
+        state = [] if idle else [status.state.value]
+        self.summary.setText(" · ".join([controller.analysis.name, *part, *method, *state]))
         activity, fraction = (
             (self._reading.activity, self._reading.fraction) if self._reading else (status.activity, status.fraction)
         )
