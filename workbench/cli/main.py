@@ -28,7 +28,7 @@ def _window_parser() -> argparse.ArgumentParser:
         PROGRAM,
         description="Open the Bayes Workbench window.",
         epilog=f"To work without the window, see {PROGRAM} analyse --help, {PROGRAM} fit --help and "
-        f"{PROGRAM} compare --help.",
+        f"{PROGRAM} compare --help. {PROGRAM} self-test checks the installation.",
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a project, a lesson or a data file to open")
     parser.add_argument("--model", type=Path, metavar="MODEL.txt", help="model text to open with it")
@@ -74,6 +74,12 @@ def _compare_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _self_test_parser() -> argparse.ArgumentParser:
+    parser = _Parser(f"{PROGRAM} self-test", description="Open every example and lesson, and check each result.")
+    parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="also save a picture of each")
+    return parser
+
+
 def _with_fit_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     usual = FitOptions()
     parser.add_argument("--data", type=Path, metavar="FILE", help="any data file that the window opens")
@@ -112,6 +118,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from workbench.cli.compare import run_compare
 
             return run_compare(given)
+        if arguments[:1] == ["self-test"]:
+            given = _self_test_parser().parse_args(arguments[1:])
+            from workbench.cli.self_test import run_self_test
+
+            return run_self_test(given.screenshots)
         given = _window_parser().parse_args(arguments)
         from workbench.cli.window import open_window
 

@@ -166,7 +166,8 @@ class Plot(QWidget):
         if self._styled == (style := (theme.is_dark(), theme.zoom())):
             return
         self._styled, font = style, theme.panel_font()
-        self.view.getPlotItem().layout.setContentsMargins(12 * theme.zoom(), 2, 14 * theme.zoom(), 0)
+        # The topmost tick's text stands half above the axis.
+        self.view.getPlotItem().layout.setContentsMargins(*(each * theme.zoom() for each in (12, 6, 14, 0)))
         self.axes["bottom"].setHeight(QFontMetrics(font).height() + 7)
         self.view.setBackground(theme.colour("panel"))
         for axis in self.axes.values():

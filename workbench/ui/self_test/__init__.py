@@ -1,0 +1,1 @@
+"""Checks that an installed program can run on itself."""
