@@ -2,7 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from PySide6.QtTest import QTest
+from scipy import integrate, optimize, stats
+
+from tests.user import LEFT
 
 WINGS = ["1.64", "1.70", "1.72", "1.74", "1.82", "1.82", "1.82", "1.90", "2.08"]
 
@@ -78,13 +81,40 @@ def test_a_student_prior_and_an_unknown_sd_work_by_other_methods(open_window):
     assert float(user.table["Mean (Bayes estimate)"]) == pytest.approx(np.average(grid, weights=heights), abs=0.005)
 
 
-def test_the_conjugate_prior_for_an_unknown_variance(open_window):
+def test_the_formula_follows_each_prior(open_window):
     user = open_window()
-    user.write_model(
-        "mu ~ Normal(1.9, variance=v)\nv ~ InverseGamma(0.5, 0.005)\n`wing length (mm)` ~ Normal(mu, variance=v)"
-    )
+    shown = user.formulas()
+    assert [each.split(" = ")[-1] for each in shown["Update"]] == ["0.7732", "1.83746", "0.03810"]
+    user.choose("mu family", "Flat")
+    assert user.formulas()["Posterior"] == (r"\mu \mid y \sim \mathrm{Normal}(1.80444, \text{sd}\;0.04333)",)
+    user.choose("mu family", "Normal")
+    user.choose("mu family", "Known value")
+    assert user.formulas()["Prediction"][0].endswith(r"\mathrm{Normal}(1.95, \text{sd}\;0.13)")
+
+
+def test_the_conjugate_prior_for_an_unknown_variance(open_window):
+    user, wings = open_window(), np.array(WINGS, dtype=float)
+    user.start("one-mean", conjugate=True)
+    for name, value in {"mu mean": 1.9, "kappa0 value": 1, "v0 value": 0.01, "nu0 value": 1}.items():
+        user.enter(name, value)
     low, high = map(float, user.table["95% interval"].split(" to "))
     assert [float(user.table["Mean (Bayes estimate)"]), low, high] == pytest.approx([1.814, 1.727, 1.901], abs=5e-4)
     assert "between 1.525 and 2.103" in user.read("predictive caption")
+    assert user.formulas()["Posterior"][0].endswith("{StudentT}(10, 1.814, 0.03915)")
     user.choose("kind of plot", "Joint")
     assert len(user.marks("posterior")["contours"].x) > 50
+
+    def log_density(mean, variance):
+        prior = stats.norm.logpdf(mean, 1.9, variance**0.5) + stats.invgamma.logpdf(variance, 0.5, scale=0.005)
+        return prior + stats.norm.logpdf(wings, mean, variance**0.5).sum()
+
+    top = optimize.minimize(lambda at: -log_density(at[0], np.exp(at[1])), [1.8, -4]).x
+    user.window.teaching.demonstrate("ascent")
+    assert user.watch()["k"] == "0"
+    QTest.mouseClick(user.find("demonstration step"), LEFT)
+    assert user.watch()["k"] == "1"
+    QTest.mouseClick(user.find("demonstration run"), LEFT)
+    facts = user.watch()
+    assert facts["μ, variance"] == facts["MAP"]
+    mean, variance = map(float, facts["MAP"].split(", "))
+    assert (mean, variance) == (pytest.approx(top[0], abs=5e-4), pytest.approx(np.exp(top[1]), abs=5e-5))

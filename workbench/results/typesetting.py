@@ -143,7 +143,9 @@ def _mended(latex: str, colour: str) -> ElementTree.Element:
     # The converter knows no escapes and takes some letters for markup, so text goes round it.
     texts = {f"T{place}T": plain_text(found) for place, found in enumerate(TEXT.findall(latex))}
     keys = iter(texts)
-    root = denamespace(ElementTree.fromstring(tex2mml(TEXT.sub(lambda _: rf"\text{{{next(keys)}}}", latex))))
+    root: ElementTree.Element = denamespace(
+        ElementTree.fromstring(tex2mml(TEXT.sub(lambda _: rf"\text{{{next(keys)}}}", latex)))
+    )
     root.set("mathcolor", colour)
     for parent in root.iter():
         for before, element in zip([None, *parent], parent, strict=False):

@@ -17,7 +17,7 @@ _ESCAPES = {letter: "\\" + letter for letter in "{}$%_&#"} | {
 _LETTERS = {escape: letter for letter, escape in _ESCAPES.items()} | {"\\ ": " ", r"\,": " "}
 _MOST_LETTERS = 40
 _TOKEN = re.compile(rf"{TEXT.pattern}|\\[a-zA-Z]+|\\.|.")
-_CLAUSES = ("=", r"\sim", r"\propto", r"\quad")
+_CLAUSES = ("=", r"\sim", r"\propto")
 # A product or a bracket is broken only after this many characters.
 _KEPT_TOGETHER = 17
 
@@ -60,6 +60,7 @@ def exactly(value: float) -> Decimal:
 def clauses(latex: str) -> list[list[str]]:
     """A formula in pieces that can each be typeset alone. A line is best broken between two of the inner lists."""
     found, groups, brackets, last = [[""]], 0, 0, ""
+    starts = (r"\quad",) if r", \quad" in latex else _CLAUSES
     for match in _TOKEN.finditer(latex):
         token = match[0]
         groups += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
@@ -67,7 +68,7 @@ def clauses(latex: str) -> list[list[str]]:
         is_sign = token in ("+", "-", r"\times") and last not in ("", "(", "[", ",", "=", r"\;")
         is_joint = last == "," or (is_sign and not latex.startswith(r"\times 10^", match.start()))
         is_main = not brackets and token != r"\times"
-        if not groups and token in _CLAUSES and not brackets and last:
+        if not groups and token in starts and not brackets and last:
             found.append([""])
         elif not groups and is_joint and (is_main or len(found[-1][-1]) > _KEPT_TOGETHER):
             # The empty group keeps a sign from being taken for that of a number.

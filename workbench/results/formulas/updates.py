@@ -181,7 +181,7 @@ def _independent(posterior: Independent, focus: str) -> list[Section]:
     chosen = groups[:MOST_GROUPS]
     if (wanted := structure.elements.get(focus)) in groups[MOST_GROUPS:]:
         chosen[-1] = groups[groups.index(wanted)]
-    found = []
+    found: list[Section] = []
     for parameter, place in chosen:
         at, name, belief = (
             tally.places[parameter.node].start + place,

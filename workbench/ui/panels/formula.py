@@ -81,8 +81,9 @@ class FormulaPanel(ResultPanel):
 
     @property
     def _subject(self) -> _Subject | None:
-        scene = self.controller.scene
-        return scene and _Subject(scene.result.posterior, str(scene.view.focus), theme.colour("data").name())
+        if (scene := self.controller.scene) is None:
+            return None
+        return _Subject(scene.result.posterior, str(scene.view.focus), theme.colour("data").name())
 
     @property
     def behind(self) -> bool:
