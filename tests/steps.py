@@ -86,6 +86,7 @@ def check_mean(user, quantity, expected):
 
 def press(user, keys):
     """With the focus on the Posterior panel, as after a click on its plot."""
+    user.panel("posterior").setFocus()
     for key in keys:
         QTest.keyClick(user.panel("posterior"), key)
     user.settle()

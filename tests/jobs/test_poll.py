@@ -5,6 +5,7 @@ import math
 import pytest
 from scipy import special, stats
 
+from tests.steps import numbers, state
 from workbench.project.document import Document
 from workbench.project.sheet import Sheet
 
@@ -39,10 +40,18 @@ def test_a_poll_and_people_who_disagree(open_window, tmp_path):
     user.enter("p b", 3)
     user.find("pinned priors").menu().actions()[0].trigger()
     user.pinned("Beta(14, 3)", "Rename…", "Optimist")
+    # The prior is dragged, then stated as a range, and last typed, so that the figures below are exact.
+    centre = user.panel("posterior").plot.figure.handles[0]
+    user.drag_on_plot(centre, (0.45, centre[1]))
+    assert stats.beta(float(user.read("p a")), float(user.read("p b"))).median() == pytest.approx(0.45, abs=0.01)
+    low, high = stats.beta(45, 55).interval(0.9)
+    state(user, "p", fields={"lower end": f"{low:.5f}", "upper end": f"{high:.5f}"})
+    assert [float(user.read("p a")), float(user.read("p b"))] == pytest.approx([45, 55], rel=0.005)
     user.enter("p a", 45)
     user.enter("p b", 55)
     assert "between 0.42 and 0.58" in user.read("sentence")
     assert user.read("chance").startswith("50.00% (15.7")
+    assert numbers(user.table["95% interval"]) == pytest.approx([0.420, 0.580], abs=5.5e-4)
     _, apart = check_answers(user, 30, 20)
     labels = {mark.text: mark.swatch for mark in user.marks("posterior").values() if hasattr(mark, "swatch")}
     assert labels["Optimist: prior"] == labels["Optimist: posterior"] != labels["Beta(1, 1): posterior"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.controller.controller import Controller
@@ -21,6 +23,8 @@ class Scrubbing(QObject):
         self._controller = controller
         self.playing = self._editing = self._in_hand = False
         self._wanted: int | None = None
+        self._plot: str | None = None
+        self._stand_in: str | None = ""
         self._beat = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._beat.timeout.connect(self._advance)
         self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
@@ -92,7 +96,10 @@ class Scrubbing(QObject):
             self._beat.start(min(_SLOWEST_STEP_MS, _PLAY_MS * stride(self.rows) // self.rows))
         self._still.stop()
         self._editing = self._in_hand = controller.scrubbing = True
-        controller.edit("Play the rows", "play", rows_seen=rows)
+        view = controller.view
+        # A form's plot may need more rows than an early step has. It comes back as soon as it can.
+        self._plot = self._plot if view.plot == self._stand_in else view.plot
+        controller.edit("Play the rows", "play", rows_seen=rows, view=replace(view, plot=self._plot))
         if not controller.automatic:
             controller.update()
         self._editing = False
@@ -103,7 +110,8 @@ class Scrubbing(QObject):
         if self._in_hand and state is State.PAUSED:
             self._abandon()
         elif self._in_hand and state in (State.CURRENT, State.FAILED):
-            self._in_hand = False
+            self._in_hand, plot = False, self._controller.view.plot
+            self._stand_in = "" if plot == self._plot else plot
             self._advance()
 
     def _rest(self) -> None:
@@ -121,4 +129,5 @@ class Scrubbing(QObject):
 
     def _abandon(self) -> None:
         self._wanted, self._in_hand, self._controller.scrubbing = None, False, False
+        self._stand_in = ""
         self.pause()

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -78,17 +79,16 @@ class Sheet:
         """What the models see when only so many rows have been played in."""
         if rows is None or rows >= self.cells.rows:
             return self.table
-        # The latest is kept, because a model is used again only for the very same table.
-        if (found := self._latest_part.get(rows)) is None:
+        # A model is used again only for the very same table.
+        if (found := self._parts.get(rows)) is None:
             table = self.table
             found = replace(table, excluded={**table.excluded, UNSEEN: np.arange(table.rows) >= rows})
-            self._latest_part.clear()
-            self._latest_part[rows] = found
+            self._parts[rows] = found
         return found
 
     @cached_property
-    def _latest_part(self) -> dict[int, Table]:
-        return {}
+    def _parts(self) -> WeakValueDictionary[int, Table]:
+        return WeakValueDictionary()
 
     @property
     def in_use(self) -> Table:

@@ -24,6 +24,7 @@ from workbench.language.building import build_model
 from workbench.language.model import Model, Observation
 from workbench.phrases import listed
 from workbench.project.document import Document
+from workbench.project.forms import following_data
 from workbench.project.sheet import Sheet
 from workbench.project.tossing import coin_of, with_both_sides
 from workbench.results.truth import Truth, digest
@@ -45,8 +46,8 @@ def predictor_names(model: Model) -> list[str]:
         raise InputError("The model says nothing about data, so there is nothing to simulate.")
     for each in structure.observations:
         columns = structure.context.outcomes[each.line].columns
-        if len(columns) != 1 or columns[0] not in structure.table.by_name:
-            raise InputError("Simulating needs an outcome that is one column of the data, and not typed numbers.")
+        if not columns or columns[0] not in structure.table.by_name:
+            raise InputError("Simulating needs an outcome that is a column of the data, and not typed numbers.")
         if isinstance(each.distribution, Censored | Multinomial):
             raise InputError("Censored outcomes and tables of counts cannot be simulated row by row.")
     needed = dict.fromkeys(name for each in structure.observations for name in each.columns)
@@ -56,8 +57,9 @@ def predictor_names(model: Model) -> list[str]:
 
 def _template(sheet: Sheet, model: Model, count: int) -> Sheet:
     """The rows in use, repeated as often as it takes. It has no source, so no file is tied to what is simulated."""
+    predictors = predictor_names(model)
     outcomes = [_outcome(model, each) for each in model.structure.observations]
-    if not predictor_names(model):
+    if not predictors:
         columns = [sheet.table.by_name[name] for name in outcomes]
         filled = (np.flatnonzero(~each.missing) for each in columns)
         return Sheet(Table(tuple(_at(*each, count) for each in zip(columns, filled, strict=True)), sheet.cells.extras))
@@ -117,8 +119,11 @@ def _as_cells(model: Model, observation: Observation, column: Column, drawn: Arr
             places = np.array([column.levels.index(names[each]) for each in drawn.tolist()], dtype=float)
             yield replace(column, values=places)
     else:
-        for inverse in _INVERSES:
-            if np.isfinite(values := inverse(drawn)).all():
+        # Of a difference between two columns, the second is kept.
+        others = map(model.structure.table.by_name.get, model.structure.context.outcomes[observation.line].columns[1:])
+        shifted = [each.numbers + sign * drawn for each in others if each for sign in (1, -1)]
+        for values in (*shifted, *(inverse(drawn) for inverse in _INVERSES)):
+            if np.isfinite(values).all():
                 yield Column(column.name, values, unit=column.unit)
 
 
@@ -142,12 +147,17 @@ def _arguments(model: Model, observation: Observation, at: Mapping[Node, Array])
 
 def simulated(document: Document, given: Mapping[str, float], count: int, seed: int) -> Document:
     """With `count` simulated rows in place of its data, and their truth in the view of the analysis on screen."""
-    text, random = document.analysis.text, np.random.default_rng(seed)
-    sheet = _template(document.sheet, build_model(text, document.sheet.table), count)
+    random = np.random.default_rng(seed)
+    sheet = _template(document.sheet, build_model(document.analysis.text, document.sheet.table), count)
+    # A form may word its model differently for these rows.
+    document = following_data(replace(document, sheet=sheet))
+    text = document.analysis.text
     model, used = build_model(text, sheet.table), []
     with np.errstate(all="ignore"):
         at = _true_values(model, given, random)
-        for place in range(len(model.structure.observations)):
+        # An outcome that is another's predictor is drawn first.
+        order = np.argsort([len(each.columns) for each in model.structure.observations], kind="stable").tolist()
+        for place in order:
             observation = model.structure.observations[place]
             if has_predictors(observation) and len(observation.rows) != count:
                 raise InputError(f"Each row of {observation.name} rests on others, so it cannot be drawn by itself.")
@@ -158,7 +168,8 @@ def simulated(document: Document, given: Mapping[str, float], count: int, seed: 
                 raise InputError(f"No values of {observation.name} can be drawn at this truth. Try another.") from None
             sheet = _filled(sheet, model, place, np.broadcast_to(drawn, (1, count))[0].astype(float))
             model = _same_unknowns(build_model(text, sheet.table), model)
-        for observation, before in zip(model.structure.observations, used, strict=True):
+        for place, before in zip(order, used, strict=True):
+            observation = model.structure.observations[place]
             if not all(map(np.allclose, before, _arguments(model, observation, at))):
                 raise InputError(f"The distribution of {observation.name} depends on the outcome's own values.")
         names, values = zip(*_reported(model, at), strict=True)

@@ -40,7 +40,8 @@ def coin_of(model: Model, observation: Observation) -> Coin | None:
     if column is None or not isinstance(observation.distribution, Bernoulli):
         return None
     statement, labels = model.script.line(observation.line).statement, column.levels or column.groups[0][:3]
-    match syntax.bare(statement.target):
+    definitions = {each.statement.name: each.statement.value for each in model.script.lines if not each.distribution}
+    match syntax.bare(definitions.get(statement.name, statement.target) if statement.name else statement.target):
         case syntax.Name(name=column.name):
             by_number = {number: label for label, number in column.label_numbers.items()}
             return Coin(column.name, (by_number.get(1, "1"), by_number.get(0, "0")))
@@ -90,6 +91,6 @@ def new_tosses(success: str, failure: str) -> Document:
     column = Column("toss", np.empty(0), (success, failure), chosen=("type",))
     text = (
         f"p ~ Beta(1, 1)  #: chance of “{success}”\n"
-        f"{is_level(column, success)} ~ Bernoulli(p)  #: the next toss {{{failure} | {success}}}\n"
+        f"{is_level(column, success)} ~ Bernoulli(p)  #: “{success}” {{{failure} | {success}}}\n"
     )
     return Document.of("Tosses", text, Sheet(Table((column,))), offered=True)

@@ -145,7 +145,7 @@ class Result:
     def sentence(self, view: View) -> Sentence:
         """About the view's focus."""
         said, part = self._sentence(view), part_in_use(self.model.structure.table)
-        return replace(said, before=f"With only {part} played in. {said.before}") if part else said
+        return replace(said, before=f"Only {part} so far. {said.before}") if part else said
 
     def _sentence(self, view: View) -> Sentence:
         own = self.interpretation.headline(self.posterior, view) if view.focus == self.main and self.reliable else None

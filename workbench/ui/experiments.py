@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 def experiment_commands(window: MainWindow) -> list[Command]:
     step = window.scrubber.scrubbing.step
     return [
-        Command("Data", "Simulate data…", partial(_simulate, window), starts_group=True),
+        Command("Data", "Simulate data…", partial(simulate, window), starts_group=True),
         Command("Data", "New tosses…", partial(_new_tosses, window)),
         Command("Data", "Play in the next row", partial(step, 1), "Ctrl+]"),
         Command("Data", "Take back the last row played", partial(step, -1), "Ctrl+["),
     ]
 
 
-def _simulate(window: MainWindow) -> None:
+def simulate(window: MainWindow) -> None:
     from workbench.ui.dialogs.simulate import SimulateDialog
 
     controller = window.controller

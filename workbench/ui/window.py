@@ -16,6 +16,7 @@ from workbench.project.opening import is_first_look
 from workbench.ui import theme
 from workbench.ui.banner import Banner
 from workbench.ui.clicker import Clicker
+from workbench.ui.experiments import simulate
 from workbench.ui.files import Files
 from workbench.ui.importing import DATA_FILES, Importing
 from workbench.ui.layout import Layout
@@ -122,6 +123,7 @@ class MainWindow(QMainWindow):
         self.questions.wanted.connect(self.show_panel)
         checks.wanted.connect(self.show_panel)
         checks.rows_wanted.connect(self.data.sheet.show_rows)
+        self.learning.simulate.clicked.connect(lambda: simulate(self))
         self.scrubber.learning_wanted.connect(lambda: self.show_panel("learning"))
         self.tabs.added.connect(self.show_panel)
         self.data.table_pasted.connect(self.importing.open_data)

@@ -86,7 +86,7 @@ def _histogram(figure: Figure, result: Result, view: View) -> Marks:
     count = min(_BINS * 2 ** max(0, round(np.log2((high - low) / reach))), 16 * _BINS)
     edges = count_edges(figure.x_range) if draws.discrete else np.linspace(low, high, count + 1)
     heights = np.diff(draws.cdf(edges)) / np.diff(edges)
-    label = beside(edges[1:], heights, f"{values.size:,} MCMC draws", "muted", 1, 0.25)
+    label = beside(edges[1:], heights, f"{values.size:,} MCMC draws", "muted", -1, 0.2)
     return {"histogram": Area(*bars(edges, heights), "muted", 0.3), "histogram label": label}
 
 

@@ -76,7 +76,9 @@ def predictive_figure(result: Result, view: View, earlier: Figure | None, held: 
         marks |= prior_shape.marks("before", "prior", 0, ceiling)
         marks["before label"] = prior_shape.label("Before", "prior", side, ceiling, 0.8)
     marks |= shape.marks("after", "prediction", 0.15 * after.discrete, ceiling)
-    marks["after label"] = shape.label("After the data", "prediction", 0, ceiling)
+    marks["after label"] = shape.label(
+        "After the data" if structure.rows_used else "No data yet", "prediction", 0, ceiling
+    )
     if histogram and after.discrete:
         edges, heights = histogram
         marks["data"] = Dots(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QToolButton
 
 from workbench.controller.controller import Controller
 from workbench.controller.runner import Runner, Task
@@ -21,6 +22,7 @@ from workbench.results.scene import Scene
 from workbench.ui.pacing import Paced
 from workbench.ui.panels.base import ResultPanel
 from workbench.ui.plots.plot import Plot
+from workbench.ui.widgets import configured
 
 _DRAWING_MS = 150
 
@@ -32,6 +34,9 @@ class LearningPanel(ResultPanel):
         super().__init__(controller)
         self.plot, self.runner = Plot("learning"), Runner("learning", self)
         self.column.addWidget(self.plot)
+        self.simulate = configured(QToolButton(), text="Simulate…", objectName="simulate", styleSheet="padding: 2px")
+        self.simulate.setToolTip("Simulate data from a known truth, and watch the estimate find it.")
+        self.tools = [self.simulate]
         self._drawing = Paced(self._draw, _DRAWING_MS, self)
         self._inputs: Inputs | None = None
         self._asked: tuple[object, ...] = ()

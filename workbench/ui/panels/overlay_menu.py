@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QMenu, QSpinBox, QToolButton, QWidget, QWidgetAction
 
 from workbench.controller.controller import Controller
@@ -51,4 +51,6 @@ class OverlayMenu(QToolButton):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.setIcon(icon("mdi6.layers-outline"))
+        elif event.type() == QEvent.Type.FontChange:
+            self.setIconSize(QSize(height := self.fontMetrics().height() + 2, height))
         super().changeEvent(event)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPushButton, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QSlider, QToolButton, QWidget
 
 from workbench.controller.controller import Controller
 from workbench.controller.scrubbing import Scrubbing
@@ -19,6 +19,7 @@ from workbench.ui.icons import icon
 from workbench.ui.widgets import ShortenedLine, configured, label, row, tip
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+_TAKES_TEXT = Qt.WidgetAttribute.WA_InputMethodEnabled
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
 
@@ -81,6 +82,8 @@ class Scrubber(QWidget):
         self.scrubbing.go_to(min(steps * stride(self.scrubbing.rows), self.scrubbing.rows))
 
     def toss(self, side: int) -> None:
+        # So that the keys work after a click, wherever the focus was.
+        self.setFocus()
         if self.coin and self.coin.column in self.controller.document.sheet.cells.by_name:
             self.controller.change(
                 f"Toss {self.coin.sides[side]}", with_toss(self.controller.document, self.coin, side)
@@ -90,7 +93,10 @@ class Scrubber(QWidget):
         """For the keys that no field has taken, so that typing a W into a cell never tosses."""
         if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent) or not self.isVisible():
             return False
-        if event.modifiers() & _COMMANDING:
+        # A table passes on the very key with which it starts to edit a cell.
+        focus = QApplication.focusWidget()
+        is_typing = focus is not None and (focus.testAttribute(_TAKES_TEXT) or isinstance(focus, QAbstractItemView))
+        if is_typing or event.modifiers() & _COMMANDING:
             return False
         if self.coin and (key := event.text().upper()) in self.coin.keys:
             if not event.isAutoRepeat():
@@ -125,6 +131,8 @@ class Scrubber(QWidget):
         self.slider.blockSignals(False)
         self._count.setText(f"{seen:,} of {rows:,}")
         self._count.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{rows:,} of {rows:,}") + 18)
+        for each in self._icons:
+            each.setIconSize(QSize(height := self.fontMetrics().height() + 2, height))
         self._back.setEnabled(seen > 0)
         self._forward.setEnabled(seen < rows)
         self._all.setVisible(engaged)

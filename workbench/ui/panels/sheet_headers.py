@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from workbench.ui import theme
@@ -11,6 +13,12 @@ from workbench.ui.icons import icon
 from workbench.ui.panels.table_model import TableModel
 
 _MARGIN = 4
+
+
+@lru_cache(maxsize=64)
+def _picture(name: str, role: str, size: int, ratio: float, _dark: bool) -> QPixmap:
+    """Drawn once, since a play repaints every row's icon at every step."""
+    return icon(name, role).pixmap(QSize(size, size), ratio)
 
 
 class _Header(QHeaderView):
@@ -35,7 +43,8 @@ class _Header(QHeaderView):
     def _paint_icon(self, painter: QPainter, room: QRect, name: str, role: str = "muted") -> None:
         """At the left of the room, which then shrinks."""
         size = self.icon_size
-        icon(name, role).paint(painter, QRect(room.left(), room.center().y() - size // 2, size, size))
+        picture = _picture(name, role, size, self.devicePixelRatioF(), theme.is_dark())
+        painter.drawPixmap(room.left(), room.center().y() - size // 2, picture)
         room.setLeft(room.left() + size + 1)
 
 
