@@ -161,6 +161,12 @@ def test_the_likelihood_ratio_interval_also_when_the_top_is_at_infinity():
     assert "no finite maximum-likelihood estimate" in frame.words
 
 
+def test_rounding_far_out_does_not_hide_a_finite_estimate():
+    batch = study("t ~ Normal(0, 1)\ny ~ Truncated(Normal(t, 1), lower=0)", {"y": [1, 2]}, 4).several(0.0, 500, Job())
+    best = batch.estimates[0, :, 0]
+    assert stats.truncnorm.mean(-best, np.inf, best) == pytest.approx(batch.samples.mean(axis=1), abs=2e-3)
+
+
 def test_any_family_is_calibrated_when_the_truth_comes_from_the_prior():
     model, data = "b ~ Normal(0, 1)\ny ~ StudentT(3, b * x, 1)", {"y": [1, -1, 2], "x": [1, -0.5, 2]}
     simulated, errors, exact = table(played("two-views", model, data, 4000, source="prior", plot="intervals"))[

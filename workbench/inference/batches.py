@@ -16,7 +16,7 @@ from workbench.inference.maxima import Curve
 from workbench.inference.quadrature import Line, line_of
 
 _SIDES = np.array([-1.0, 1.0])
-_LOG_REACH = 40.0
+_LOG_REACH, _FAR = 40.0, 1e6
 # Beyond this a free coordinate puts a bounded parameter on its bound.
 _ON_A_BOUND = 300.0
 _PRIOR_CHANCES = special.expit(np.sinh(np.linspace(-3.8, 3.8, 19)))
@@ -61,19 +61,22 @@ def likelihood_estimates(log_likelihood: Curve, bounds: tuple[float, float], nea
     start = np.clip(line.places(near[:, None]), -limit, limit)
     reach = _reach(curve, start, 2.0, 8)
     best = _top(curve, _around(start, reach, 4.0, 41), 8)
-    top, limits = curve(best), np.broadcast_to(_SIDES * limit, reach.shape)
-    at_limits = curve(limits)
-    rises_to_the_end = at_limits >= top - 1e-9
-    best = np.where(rises_to_the_end.any(axis=1, keepdims=True), (rises_to_the_end @ _SIDES * limit)[:, None], best)
+    # Much farther out than this, rounding in a log density could pass for a rise.
+    scale = reach.min(axis=1, keepdims=True)
+    top, far = curve(best), np.clip(start + _SIDES * _FAR * scale, -limit, limit)
+    heights = curve(far)
+    side = ((heights >= top - 1e-9) @ _SIDES)[:, None]
+    best = np.where(side, side * limit, best)
 
     # Halving in asinh keeps its digits near the start, even when the top lies at infinity.
-    floor, scale = top - special.ndtri((1 + level) / 2) ** 2 / 2, reach.min(axis=1, keepdims=True)
-    inner, outer = np.arcsinh((best - start) / scale), np.arcsinh((limits - start) / scale)
+    floor = top - special.ndtri((1 + level) / 2) ** 2 / 2
+    inner, outer = np.arcsinh((best - start) / scale), np.arcsinh((far - start) / scale)
+    inner = inner.clip(outer[:, :1], outer[:, 1:])
     for _ in range(22):
         middle = (inner + outer) / 2
         within = curve(start + scale * np.sinh(middle)) > floor
         inner, outer = np.where(within, middle, inner), np.where(within, outer, middle)
-    places = np.hstack([best, np.where(at_limits > floor, limits, start + scale * np.sinh(inner))])
+    places = np.hstack([best, np.where(heights > floor, _SIDES * limit, start + scale * np.sinh(inner))])
     return np.select([places <= -limit, places >= limit], bounds, line.values(np.clip(places, -limit, limit)))
 
 
