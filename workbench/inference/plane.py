@@ -154,8 +154,10 @@ class Plane:
         return np.column_stack([values[each.node] for each in self.model.structure.parameters if each.element_names])
 
     def ranked(self, share: float) -> Array:
-        """A point of the posterior that has this share of it to its left."""
-        return np.array(self.cloud[np.argsort(self.cloud[:, self.axes[0]])[int(share * len(self.cloud))]])
+        """A point with about this share of the posterior to its left, and of middling height, so not in a funnel."""
+        place = int(share * len(self.cloud))
+        near = self.cloud[np.argsort(self.cloud[:, self.axes[0]])[max(place - 10, 0) : place + 11]]
+        return np.array(near[np.argsort(self.heights(near, Job()))[len(near) // 2]])
 
     @cached_property
     def centre(self) -> Array:

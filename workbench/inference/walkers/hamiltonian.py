@@ -1,6 +1,6 @@
 """Hamiltonian Monte Carlo: with a fixed number of leapfrog steps (Neal 2011), or doubling until a U-turn.
 
-NUTS has the stopping rule of Hoffman and Gelman (2014), and picks among its points in proportion to exp(-energy).
+NUTS has the stopping rule of Hoffman and Gelman (2014), and weighs its points by exp(-energy) (Betancourt 2017).
 """
 
 from __future__ import annotations
@@ -124,14 +124,20 @@ class Hamiltonian(Walker):
             direction = 1 if self._uniforms.random() < 0.5 else -1
             if not self._extended(path, ends[direction], direction, job):
                 break
+            self._pick_again(path)
             ends[direction], path.kept = path.states[-1], len(path.states)
             if _turned(ends[-1], ends[1]):
                 path.ending = "turn"
                 break
-        energies = np.array([state.energy for state in path.states[: path.kept]])
-        running = np.cumsum(np.exp(energies.min() - energies))
-        path.picked = int(running.searchsorted(self._uniforms.random() * running[-1]))
         return path
+
+    def _pick_again(self, path: Trajectory) -> None:
+        """The new half takes the pick with chance min(1, its weight / the old half's), which favours long moves."""
+        energies = np.array([state.energy for state in path.states])
+        weights = np.exp(energies.min() - energies)
+        running, (whether, which) = np.cumsum(weights[path.kept :]), self._uniforms.random(2)
+        if whether * weights[: path.kept].sum() < running[-1]:
+            path.picked = path.kept + int(running.searchsorted(which * running[-1]))
 
     def _extended(self, path: Trajectory, end: State, direction: int, job: Job) -> bool:
         """Whether the new half stands. If part of it turns, a start there would not have reached this path."""

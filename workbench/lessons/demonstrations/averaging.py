@@ -65,4 +65,5 @@ class Averaging(Demonstration):
             ("Monte Carlo error", rounded(walk.error, walk.error / 10) if walk.error else NOT_YET),
             walk.answer,
         )
-        return Frame((self._figure(), walk.trace(), walk.histogram()), FULL * walk.full, facts, finished=walk.full)
+        figures = self._figure(), walk.trace(), walk.histogram()
+        return Frame(figures, walk.doubt or FULL * walk.full, facts, bool(walk.doubt), finished=walk.full)

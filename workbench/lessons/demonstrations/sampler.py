@@ -80,5 +80,5 @@ class Sampler(Demonstration):
             walk.interval(self.view),
         )
         figures = replace(ground.figure, marks=marks), walk.trace(), walk.histogram()
-        words = FULL if walk.full else move.words
+        words = f"{FULL if walk.full else move.words} {walk.doubt}".strip()
         return Frame(figures, words, facts, move.alarm, start_dragger(ground.plane), walk.full)

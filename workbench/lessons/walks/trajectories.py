@@ -78,7 +78,9 @@ def _outcome(walker: Hamiltonian, path: Trajectory) -> str:
         steps = counted(len(path.states) - 1, "leapfrog")
         return f"A divergence: after {steps} the energy has shot up, as steps this long cannot follow the curve. {fate}"
     if not walker.length:
-        return f"{_ENDINGS[path.ending]} It picks one of the {path.kept} points, favouring those of low energy."
+        return (
+            f"{_ENDINGS[path.ending]} It picks one of the {path.kept} points, favouring low energy and the newer half."
+        )
     change = path.states[-1].energy - path.states[0].energy
     verdict = "accept" if path.picked else "reject, and stay"
     if change <= 0:

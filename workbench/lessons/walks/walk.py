@@ -23,6 +23,7 @@ from workbench.results.wording import level_text, rounded, symbol_of
 
 _METHODS = {"metropolis": "Metropolis", "gibbs": "Gibbs", "hamiltonian": "Hamiltonian", "nuts": "NUTS"}
 _TRAIL, _BINS, _BATCH = 250, 36, 5000
+_LONG, _TOO_FEW = 1000, 20
 TRACED = 300
 NOT_YET = "…"
 FULL = f"The chain has {MOST_DRAWS:,} draws, which is as many as are kept."
@@ -76,6 +77,13 @@ class Walk:
     @property
     def full(self) -> bool:
         return not self.tally.room
+
+    @property
+    def doubt(self) -> str:
+        """A warning, if a long chain has hardly begun to explore."""
+        if self.tally.count < _LONG or (self.tally.effective_size or 0) >= _TOO_FEW:
+            return ""
+        return "The chain has explored too little for its average or its error to be trusted."
 
     def advance(self, steps: int, job: Job) -> None:
         while batch := min(steps, _BATCH, self.tally.room):
