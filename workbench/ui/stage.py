@@ -26,6 +26,8 @@ class Stage(QObject):
         """The user's own layout, while the stage is set."""
         self._restored = QByteArray()
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._resized)
         window.installEventFilter(self)
 
     @property
@@ -108,10 +110,14 @@ class Stage(QObject):
         for bar, hidden in bars.items():
             bar.setHidden(hidden)
 
+    def _resized(self) -> None:
+        if self._settling.isActive():
+            self._apply()
+        elif self.behind is not None:
+            self.fit()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            if self._settling.isActive():
-                self._apply()
-            elif self.behind is not None:
-                self.fit()
+            # Qt may be in the middle of moving docks, and crashes if they are moved again before it has done.
+            self._soon.start()
         return False

@@ -88,7 +88,7 @@ class LessonPanel(Panel):
         self._sides.setStretch(0, round(100 * share))
         self._sides.setStretch(1, round(100 * (1 - share)))
         self._sides.invalidate()
-        needed = self._area.widget().heightForWidth(width + _GAP + 2) + margins.top() + margins.bottom()
+        needed = self._sides.heightForWidth(width + _GAP + 2) + margins.top() + margins.bottom()
         most = round(_MOST_OF_THE_WINDOW * self.window().height())
         policy = Qt.ScrollBarPolicy
         self._area.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if needed > most else policy.ScrollBarAlwaysOff)
