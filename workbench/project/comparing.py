@@ -59,8 +59,8 @@ def _compare(
             played = "" if analysis.rows_seen is None else f" It is played to row {analysis.rows_seen:,}."
             refused[analysis.name] = f"{error}{played}"
     found, parts = compared(entries, refused, job), ((each, each.result.model.structure.table) for each in entries)
-    played = (f"{in_quotes(each.name)} has seen only {part}." for each, table in parts if (part := part_in_use(table)))
-    return replace(found, remarks=(*played, *found.remarks), legend=_legend(entries))
+    partial = (f"{in_quotes(each.name)} has seen only {part}." for each, table in parts if (part := part_in_use(table)))
+    return replace(found, remarks=(*partial, *found.remarks), legend=_legend(entries))
 
 
 def _legend(entries: Sequence[Entry]) -> str:

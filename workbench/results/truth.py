@@ -100,6 +100,6 @@ def with_true_points(figure: Figure, x: Sequence[float], y: Sequence[float]) -> 
         return figure
     shown = np.array([np.clip(points[0], *figure.x_range), np.clip(points[1], *figure.y_range)])
     beyond = " One at the edge lies beyond it." * bool((shown != points).any())
-    label = Label(*map(float, shown[:, 0]), "Truth", "data", (-0.1, 1.0))
+    label = Label(shown[0, 0], shown[1, 0], "Truth", "data", (-0.1, 1.0))
     figure = _marked(figure, {"truth": Dots(shown[0], shown[1], "data", 11, hollow=True), "truth label": label})
     return replace(figure, caption=f"{figure.caption} Rings mark the truth.{beyond}")

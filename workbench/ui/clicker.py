@@ -61,7 +61,7 @@ class Clicker(QObject):
     def _play(self) -> None:
         if self.window.demonstration.isVisible():
             self.window.demonstration.switch_playing()
-        elif self.window.scrubber.isVisible() or self.window.scrubber.isVisible():
+        elif self.window.scrubber.isVisible():
             self.window.scrubber.play_or_pause()
 
     def _toss_or_blank(self) -> None:

@@ -95,8 +95,8 @@ class Menus(QObject):
         self.refresh()
 
     def _follow_document(self) -> None:
-        # A drag is one step of the history, so only its first frame can change a command.
-        step = len(self.controller.history.past) if self.controller.dragging else None
+        # A drag or a play is one step of the history, so only its first frame can change a command.
+        step = len(self.controller.history.past) if self.controller.moving else None
         if step is None or step != self._dragged_step:
             self.refresh()
         self._dragged_step = step

@@ -6,6 +6,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
+# How often all but the main plot are redrawn while rows are being played in.
+PLAY_MS = 90
+
 
 class Paced(QObject):
     def __init__(self, show: Callable[[], None], milliseconds: int, parent: QObject) -> None:

@@ -11,7 +11,7 @@ from workbench.controller.status import State, Status
 from workbench.results.scene import Scene
 from workbench.ui import theme
 from workbench.ui.icons import icon
-from workbench.ui.pacing import Paced
+from workbench.ui.pacing import PLAY_MS, Paced
 from workbench.ui.widgets import configured, label, row
 
 # A result that is replaced sooner than this would only flicker if it were veiled meanwhile.
@@ -92,12 +92,13 @@ class Veil(QWidget):
 class ResultPanel(Panel):
     """Shows the latest scene while it is visible, and is veiled while that scene is out of date."""
 
-    is_text = False
+    is_text = leads_a_play = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.veil = Veil(self)
         self._paced = Paced(self._show_latest, _TEXT_MS, self)
+        self._played = Paced(self._show_latest, PLAY_MS, self)
         self._grace = QTimer(self, singleShot=True)
         self._grace.timeout.connect(self._overdue)
         controller.scene_changed.connect(self._scene_changed)
@@ -109,8 +110,10 @@ class ResultPanel(Panel):
 
     def _scene_changed(self, scene: Scene) -> None:
         self.toolbar.show()
-        if self.isVisible():
-            self._paced.ask(self.is_text and (scene.result.preview or self.controller.scrubbing))
+        if self.isVisible() and self.controller.scrubbing and not self.leads_a_play:
+            self._played.ask(may_wait=True)
+        elif self.isVisible():
+            self._paced.ask(self.is_text and scene.result.preview)
         if scene.result.preview and self.controller.status.state is State.PREVIEW:
             self.freshen()
 

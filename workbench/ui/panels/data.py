@@ -11,13 +11,14 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from workbench.controller.controller import Controller
-from workbench.controller.status import State
+from workbench.controller.status import State, Status
 from workbench.data.entry import stray_advice
 from workbench.errors import ModelError
 from workbench.phrases import counted, listed
 from workbench.results.checks import rows_text
 from workbench.ui.command import Command
 from workbench.ui.icons import icon
+from workbench.ui.pacing import PLAY_MS, Paced
 from workbench.ui.panels.base import Panel
 from workbench.ui.panels.sheet_actions import SheetActions
 from workbench.ui.panels.sheet_view import SheetView
@@ -64,7 +65,8 @@ class DataPanel(Panel):
         do.busy.connect(self._show_activity)
         do.table_pasted.connect(self.table_pasted)
         controller.document_changed.connect(self._follow)
-        controller.status_changed.connect(self._show_status)
+        self._played = Paced(self._show_status, PLAY_MS, self)
+        controller.status_changed.connect(self._status_changed)
         self._follow()
         self._restyle()
 
@@ -224,6 +226,10 @@ class DataPanel(Panel):
         if isinstance(sheet.verdict, str):
             return f"The row filter cannot be used: {sheet.verdict}"
         return next((f"{name} cannot be worked out: {why}" for name, why in sheet.shown.broken.items()), "")
+
+    def _status_changed(self, status: Status) -> None:
+        if status.state is not State.WORKING:
+            self._played.ask(self.controller.scrubbing)
 
     def _show_status(self) -> None:
         controller, model = self.controller, self.model

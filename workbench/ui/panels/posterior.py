@@ -29,7 +29,7 @@ _PLOTS = {"density": "Curves", "forest": "Forest", "joint": "Joint"}
 
 
 class PosteriorPanel(ResultPanel):
-    title = "Posterior"
+    title, leads_a_play = "Posterior", True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -110,7 +110,7 @@ class Scrubber(QWidget):
         controller, scrubbing = self.controller, self.scrubbing
         model = controller.scene.result.model if controller.scene else None
         if (structure := model.structure if model else None) is not self._structure:
-            self._structure, self.coin = structure, model and tossable(model, controller.document.sheet)
+            self._structure, self.coin = structure, tossable(model, controller.document.sheet) if model else None
         engaged = controller.analysis.rows_seen is not None
         state = scrubbing.seen, scrubbing.rows, scrubbing.playing, scrubbing.objection, engaged, self.coin
         if state != self._shown:
