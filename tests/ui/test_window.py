@@ -16,6 +16,8 @@ DOCKS = {
     "answer",
     "questions",
     "checks",
+    "formula",
+    "learning",
     "notes",
     "setup",
     "compare",
@@ -27,7 +29,7 @@ def places(user):
     return {
         name: dock.geometry()
         for name, dock in user.window.docks.items()
-        if name not in ("model", "notes", "setup", "questions", "compare")
+        if name not in ("model", "formula", "notes", "setup", "questions", "compare")
     }
 
 

@@ -151,7 +151,11 @@ def _mended(latex: str, colour: str) -> ElementTree.Element:
         for before, element in zip([None, *parent], parent, strict=False):
             if element.tag == "mtext" and element.text in texts:
                 _set_text(element, texts[element.text])
-            elif element.tag in ("mo", "mi") and not (parent.tag == "mover" and before is not None):
+            elif parent.tag == "mover" and before is not None:
+                if element.text == "\N{COMBINING CIRCUMFLEX ACCENT}" and len("".join(before.itertext())) == 1:
+                    # As an operator it would be stretched wider than its letter.
+                    element.tag, element.text = "mtext", "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"
+            elif element.tag in ("mo", "mi"):
                 _space(element, before)
             elif element.tag == "mspace" and (width := re.fullmatch(r"([\d.]+)em", element.get("width", ""))):
                 # Its em is a third too wide.
@@ -176,7 +180,7 @@ def _set_text(element: ElementTree.Element, text: str) -> None:
 def _space(element: ElementTree.Element, before: ElementTree.Element | None) -> None:
     """TeX's spaces round operators, and brackets that grow only where they are asked to."""
     sign = element.text or ""
-    follows_value = before is not None and (before.tag != "mo" or before.text in (")", "]", "}", "!", "′"))
+    follows_value = before is not None and (before.tag != "mo" or before.text in (")", "]", "}", "!", "′", "…", "⋯"))
     if sign in _RELATIONS:
         spaces = 0.2, 0.2
     elif sign in _SIGNS:
