@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
 _LETTERS = QSize(64, 48)
 _MOST_ENLARGED = 8
 _WINDOW_MANAGER_MS = 150
+_RETURN_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
 class _Before:
     geometry: QByteArray
     place: QRect
+    size: QSize
     state: Qt.WindowState
     docks: QByteArray
     shown: set[str]
@@ -42,6 +45,8 @@ class Presentation(QObject):
         super().__init__(window)
         self.window = window
         self.before: _Before | None = None
+        self._left: _Before | None = None
+        self._back_by, self._filled = 0.0, False
         self._size, self._enlarged = QSize(), 0
         self.curtain = configured(QWidget(window), objectName="curtain", styleSheet="background: black")
         self.curtain.setCursor(Qt.CursorShape.BlankCursor)
@@ -115,11 +120,14 @@ class Presentation(QObject):
             return
         window = self.window
         place = window.normalGeometry() if window.isMaximized() else window.geometry()
-        self.before = _Before(
-            window.saveGeometry(), place, window.windowState(), window.saveState(VERSION), window.stage.shown
-        )
+        state, docks = window.windowState(), window.saveState(VERSION)
+        self.before = _Before(window.saveGeometry(), place, window.size(), state, docks, window.stage.shown)
         if not window.teaching.lesson:
             self.show_chosen()
+        if self._left and time.monotonic() < self._back_by and self.before.size != self._left.size:
+            # The window manager has not yet brought the window back from the last presentation.
+            self.before = self._left
+            window.stage.behind = window.stage.behind if window.teaching.lesson else self._left.docks
         self._size = size or window.screen().size()
         self._dress()
         if size:
@@ -136,6 +144,7 @@ class Presentation(QObject):
         screen = self.window.screen().geometry()
         if self.active and self.window.geometry() != screen:
             self.window.windowHandle().setGeometry(screen)
+            self._filled = True
 
     def end(self) -> None:
         before, self.before, window = self.before, None, self.window
@@ -144,8 +153,11 @@ class Presentation(QObject):
         self.curtain.hide()
         self._dress()
         window.setWindowState(before.state)
-        if not before.state & Qt.WindowState.WindowMaximized or window.size() != self._size:
-            window.windowHandle().setGeometry(before.place)
+        if not before.state & (Qt.WindowState.WindowMaximized | Qt.WindowState.WindowFullScreen):
+            window.setGeometry(before.place)
+        elif self._filled:
+            window.windowHandle().resize(before.size)
+        self._left, self._back_by, self._filled = before, time.monotonic() + _RETURN_SECONDS, False
         if not window.teaching.lesson:
             window.stage.strike()
         elif window.stage.shown == before.shown:
