@@ -7,6 +7,7 @@ python3 packaging/run.py lint           run ruff, mypy and the import contract
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
 CONSTRAINTS = Path("packaging", "constraints.txt")
+VERSION = (ROOT / ".python-version").read_text().strip()
 SIDE_BY_SIDE = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
 
@@ -27,17 +29,30 @@ def step(doing, command, advice):
         sys.exit(f"{doing} failed. {advice}")
 
 
+def is_new_enough(python):
+    test = f"import sys; sys.exit(sys.version_info < ({VERSION.replace('.', ', ')}))"
+    return shutil.which(python) and not subprocess.run([python, "-c", test], capture_output=True).returncode
+
+
+def interpreter():
+    """Every library has a ready-made build for the pinned version, so that one is preferred to a newer."""
+    for python in (f"python{VERSION}", sys.executable):
+        if is_new_enough(python):
+            return python
+    sys.exit(f"Bayes Workbench needs Python {VERSION}, and this is {sys.version.split()[0]}.")
+
+
 def install(extra):
     """Do nothing, and so need no network, unless the requirements have changed since the last time."""
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", CONSTRAINTS)) + os.fsencode(ROOT)
     stamp, digest = ENVIRONMENT / f"installed-{extra or 'program'}", hashlib.sha256(wanted).hexdigest()
     if stamp.is_file() and stamp.read_text() == digest:
         return
-    if not any(PROGRAMS.glob("pip*")):
+    if not any(PROGRAMS.glob("pip*")) or not is_new_enough(PYTHON):
         advice = "On Debian or Ubuntu, run: sudo apt install python3-venv"
-        step("Making the environment", [sys.executable, "-m", "venv", ENVIRONMENT], advice)
+        step("Making the environment", [interpreter(), "-m", "venv", "--clear", ENVIRONMENT], advice)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
-    advice = "The first run needs a network connection."
+    advice = f"The first run needs a network connection, and Python {VERSION} or else a C++ compiler."
     step(
         "Installing the libraries (about a minute, once)", [*pip, "--editable", f".[{extra}]" if extra else "."], advice
     )
@@ -48,8 +63,6 @@ def install(extra):
 
 
 def main(arguments):
-    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-        sys.exit(f"Bayes Workbench needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}.")
     task = arguments[0] if arguments[:1] in (["test"], ["lint"]) else ""
     install(task)
     if task == "lint":

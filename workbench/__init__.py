@@ -1,7 +1,5 @@
 """Bayes Workbench: offline Bayesian inference. `fit`, `analyse` and `compare` are the doors from Python."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:

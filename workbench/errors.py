@@ -1,7 +1,5 @@
 """The errors that a user is meant to read."""
 
-from __future__ import annotations
-
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message says why, in plain words."""

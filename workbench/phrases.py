@@ -1,7 +1,5 @@
 """Counts and lists in words, for the messages of every layer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 

@@ -1,7 +1,5 @@
 """The rows in which several columns all have a value."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.data.table import Column, Rows, Values

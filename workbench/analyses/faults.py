@@ -1,7 +1,5 @@
 """A fault in a form's model, told to someone who never wrote that model."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A filled form, as a project keeps it, and the model text that follows from it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING

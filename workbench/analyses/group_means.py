@@ -1,7 +1,5 @@
 """The means of separate groups, from rows, from a column for each group, or from typed summaries."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress

@@ -1,7 +1,5 @@
 """What the names, units and places of columns say about the parts that they play."""
 
-from __future__ import annotations
-
 import re
 from itertools import combinations
 

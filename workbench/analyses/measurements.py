@@ -1,7 +1,5 @@
 """What the analyses of means share: heavy tails, typed summaries, the plot of the data, and their sentences."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

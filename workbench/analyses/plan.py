@@ -1,7 +1,5 @@
 """A kind of analysis, as a class; and with its settings read against a table, as an instance."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, ClassVar

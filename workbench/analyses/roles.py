@@ -1,7 +1,5 @@
 """What a column must hold to play a part in an analysis."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """An analysis from its settings to its result, for the command line and for Python."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any

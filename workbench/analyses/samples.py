@@ -1,7 +1,5 @@
 """Measurements in one or more groups, whichever way they were given."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The size of the data, to which default priors are scaled."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

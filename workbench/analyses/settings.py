@@ -3,12 +3,10 @@
 A setting is declared as an attribute of a plan's class, and reading that attribute on a plan gives its value.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from workbench.analyses.guessing import outcome_rank
 from workbench.analyses.roles import Role, facts
@@ -25,7 +23,6 @@ from workbench.results.wording import column_naming
 if TYPE_CHECKING:
     from workbench.analyses.plan import Plan
 
-Value = TypeVar("Value")
 Given = Mapping[str, str]
 _MOST_CHOICES = 500
 _OUTCOMES = ("outcome", "columns")
@@ -51,7 +48,7 @@ def joined(names: Iterable[str]) -> str:
     return ",".join(f"`{name.replace('`', '``')}`" if re.search("[,`]", name) else name for name in names)
 
 
-class Setting(Generic[Value]):
+class Setting[Value]:
     """Typed text, unless `choices` gives something to choose from."""
 
     several = False
@@ -159,7 +156,7 @@ class Switch(Setting[bool]):
         return text.lower() in ("yes", "true", "1")
 
 
-class _Numeric(Setting[Value]):
+class _Numeric[Value](Setting[Value]):
     def __init__(self, label: str, help: str = "", domain: Domain = REAL, in_data_units: bool = False, **rest: Any):
         super().__init__(label, help, **rest)
         self.domain, self.in_data_units = domain, in_data_units
@@ -243,7 +240,7 @@ class Names(Setting[tuple[str, ...]]):
         return names
 
 
-class _OfColumns(Setting[Value]):
+class _OfColumns[Value](Setting[Value]):
     def __init__(self, label: str, role: Role, help: str = "", hint: str = "", only_hinted: bool = False, **rest: Any):
         """A column whose name matches the pattern `hint` is chosen first; with `only_hinted`, no other is chosen."""
         super().__init__(label, help, **rest)

@@ -1,7 +1,5 @@
 """The mean of one set of values, which may be the differences of pairs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import cached_property, lru_cache

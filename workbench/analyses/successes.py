@@ -1,7 +1,5 @@
 """Which value of a yes-or-no outcome is counted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from workbench.analyses.settings import Given, Level

@@ -1,7 +1,5 @@
 """Counts in groups, each group with a share or a rate of its own: their text, their ranks and their exhibits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

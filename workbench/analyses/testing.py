@@ -3,8 +3,6 @@
 Most rest on the data and the settings alone, so a plan keeps one in a cached property and a drag costs nothing.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace

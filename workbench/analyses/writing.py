@@ -1,7 +1,5 @@
 """Write model text, and keep the priors that the user already has."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The `analyse` command."""
 
-from __future__ import annotations
-
 import argparse
 import textwrap
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The `fit` command."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import textwrap
@@ -80,7 +78,7 @@ def _checks(result: Result) -> str:
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)]).rstrip() for row in rows
     )
 
 

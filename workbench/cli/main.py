@@ -1,7 +1,5 @@
 """Read the command line, and hand over to the window or to a command."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import os

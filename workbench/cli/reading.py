@@ -1,7 +1,5 @@
 """The options for reading a data file, which every command with --data shares."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import fields, replace
 from pathlib import Path

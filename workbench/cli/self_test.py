@@ -1,7 +1,5 @@
 """`self-test`: the real window, drawn off the screen."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

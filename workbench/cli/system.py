@@ -1,7 +1,5 @@
 """Find a missing system library before Qt does, since Qt would abort without saying what to install."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import sys

@@ -1,7 +1,5 @@
 """Open the window, or say what the system lacks for it."""
 
-from __future__ import annotations
-
 import gc
 from pathlib import Path
 

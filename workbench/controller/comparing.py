@@ -1,7 +1,5 @@
 """Keeps a comparison up to date while it is in view, on a thread of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -4,8 +4,6 @@ An edit starts a fit on one thread. Each result, and each change of view, has it
 so that display options answer even in mid-fit. The panels only draw scenes.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace

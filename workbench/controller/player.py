@@ -1,7 +1,5 @@
 """Runs the analysis's demonstration on a thread of its own, one frame at a time."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Fits the pinned priors of the analysis on screen, one after another, once its own answer is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING

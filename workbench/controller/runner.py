@@ -1,7 +1,5 @@
 """One background thread, on which the latest task wins, or else every task runs in turn."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

@@ -1,7 +1,5 @@
 """Plays the rows in. Each position is an edit, and the next waits until the last is on screen."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal

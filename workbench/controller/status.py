@@ -1,7 +1,5 @@
 """How what is on screen stands to the document."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum
 

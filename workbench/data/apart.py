@@ -3,8 +3,6 @@
 Its libraries hold the GIL, cannot be stopped, and may abort on a damaged file.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import pickle

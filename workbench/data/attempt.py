@@ -1,7 +1,5 @@
 """One try at reading a file or a pasted table, with all that a preview shows of it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Turn the text of cells into columns. How a number is written is settled by its column, else by the other columns."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

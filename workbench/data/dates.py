@@ -1,7 +1,5 @@
 """Spell a column of dates one way, as YYYY-MM-DD. The order of day and month is settled for the whole column."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Sequence
@@ -95,7 +93,7 @@ def _holds_day_counts(column: Column) -> bool:
     if column.levels is not None or not _DATE_NAME.search(column.name):
         return False
     values = column.values[~column.missing]
-    return len(values) > 0 and _LIKELY_DAYS[0] <= values.min() and values.max() <= _LIKELY_DAYS[1]
+    return bool(len(values) > 0 and _LIKELY_DAYS[0] <= values.min() and values.max() <= _LIKELY_DAYS[1])
 
 
 def _holds_dates(column: Column) -> bool:

@@ -1,7 +1,5 @@
 """Read a run of cells as numbers all at once. The values are correctly rounded, as `float` gives them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import fastnumbers

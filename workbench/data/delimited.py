@@ -1,7 +1,5 @@
 """A table from delimited text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import MutableSequence
 from dataclasses import replace

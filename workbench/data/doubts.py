@@ -1,7 +1,5 @@
 """What may be wrong in a column that was read without trouble."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

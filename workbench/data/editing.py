@@ -1,7 +1,5 @@
 """Edits to a table. Each gives a new table that shares the columns which did not change."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count

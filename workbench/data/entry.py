@@ -1,7 +1,5 @@
 """Put typed or pasted text into a column, and honour the column's codes for a missing value."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence

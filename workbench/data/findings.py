@@ -1,7 +1,5 @@
 """What a reader saw and decided on its way, for the preview to show, also when the reading fails."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 _MOST_LINES = 100

@@ -1,7 +1,5 @@
 """A row above the header that names groups of columns."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import pairwise, zip_longest
 

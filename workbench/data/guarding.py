@@ -1,7 +1,5 @@
 """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

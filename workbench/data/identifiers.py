@@ -1,7 +1,5 @@
 """Numbers whose spelling tells them apart, such as 01234 and 1234, or the items 1.1 and 1.10."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import replace

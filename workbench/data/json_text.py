@@ -1,7 +1,5 @@
 """A table from JSON: an object of numbers, lists and matrices, or a list of records."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Callable
@@ -42,7 +40,7 @@ def table_from_json(text: str, options: ReadOptions, progress: Progress) -> Tabl
         ) from None
     except DataError:
         raise
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise DataError("The JSON is nested too deeply, or holds a number with thousands of digits.") from None
     if isinstance(content, dict) and len(content) == 1 and _is_records(inner := next(iter(content.values()))):
         content = inner

@@ -1,7 +1,5 @@
 """A table from an SPSS or Stata file, with its value labels and declared missing codes."""
 
-from __future__ import annotations
-
 import datetime
 import math
 import re

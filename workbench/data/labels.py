@@ -1,7 +1,5 @@
 """Read a column of text, in which the spellings of one word are one group."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict

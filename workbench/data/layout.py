@@ -1,7 +1,5 @@
 """Find the table among the first rows of a text: its titles, its header, its units and where its data begin."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

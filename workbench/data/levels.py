@@ -1,7 +1,5 @@
 """A column's type and its labels: numbers as labels and back again, and the order and names of the levels."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 import re

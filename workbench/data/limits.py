@@ -1,7 +1,5 @@
 """How large a file and its table may be."""
 
-from __future__ import annotations
-
 from workbench.errors import DataError
 
 MOST_BYTES = 1_000_000_000

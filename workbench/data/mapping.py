@@ -1,7 +1,5 @@
 """A table from a mapping of names to numbers, lists and matrices, as Python or a JSON file gives them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
@@ -110,7 +108,7 @@ def _numbers(name: str, array: NDArray[Any]) -> Values:
         array = np.array(values).reshape(array.shape)
     try:
         numbers = np.array(array, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise refusal from None
     if np.isinf(numbers).any():
         raise DataError(f"`{name}` holds an infinite value. Correct it, or make it missing.")

@@ -1,7 +1,5 @@
 """A group's label that is merged down over its rows belongs to each of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from workbench.data.notes import first_few, shown

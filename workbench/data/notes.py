@@ -1,7 +1,5 @@
 """Phrases shared by the readers' notes and messages."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from workbench.phrases import listed

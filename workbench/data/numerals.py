@@ -1,7 +1,5 @@
 """The ways in which people write one number, or the lack of one."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata

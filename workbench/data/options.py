@@ -1,7 +1,5 @@
 """What the user can settle about how a file is read."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Callable, Mapping

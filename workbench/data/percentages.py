@@ -1,7 +1,5 @@
 """A number that is typed with a % sign, which means one thing for a share and another for a column in percent."""
 
-from __future__ import annotations
-
 from workbench.data.numerals import numeral
 from workbench.errors import InputError
 

@@ -1,7 +1,5 @@
 """A column's cells, packed into a few long strings: as separate strings they take eight times the memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from workbench.data.spool import Kept, Spool

@@ -1,7 +1,5 @@
 """Refusals and notes that an option would settle. The window makes buttons of them, and the command line flags."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Open a data file, or read pasted text."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Split lines of text into rows of cells."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterator, MutableSequence, Sequence
 from typing import NamedTuple

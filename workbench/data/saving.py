@@ -1,7 +1,5 @@
 """Write a file so that the old one stays whole until the new one is."""
 
-from __future__ import annotations
-
 import contextlib
 import glob
 import os

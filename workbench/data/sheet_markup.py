@@ -1,7 +1,5 @@
 """What a file says of a sheet beyond its values: its size before it is loaded, percentages, bare formulas, merging."""
 
-from __future__ import annotations
-
 import html
 import io
 import posixpath

@@ -1,7 +1,5 @@
 """The order in which a sorted view shows the rows."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

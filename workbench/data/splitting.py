@@ -1,7 +1,5 @@
 """Cut a block of regular rows into columns in a few array operations, with no string made for any one cell."""
 
-from __future__ import annotations
-
 import csv
 from typing import NamedTuple
 

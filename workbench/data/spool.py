@@ -1,7 +1,5 @@
 """Keep a large file's text on disk while it is being read: it takes several times the memory of its numbers."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import tempfile

@@ -1,7 +1,5 @@
 """Carry a sheet's numbers and errors through the search for the table, which works on text, without changing them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

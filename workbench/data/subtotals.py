@@ -1,7 +1,5 @@
 """Find the rows within a table that add up a group of the rows above them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The labels of rows that summarise others, and whether such a row's numbers follow from them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Sequence

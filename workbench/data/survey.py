@@ -1,7 +1,5 @@
 """Look through a column's cells to see whether they are numbers, and how they are written; then read them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

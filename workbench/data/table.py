@@ -1,7 +1,5 @@
 """The data: named columns, and the single numbers and matrices that a JSON file can hold. Never changed in place."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

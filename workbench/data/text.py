@@ -1,7 +1,5 @@
 """Turn a file's bytes into text."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Callable, Iterator, MutableSequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A lone point is a decimal point, but beside bare whole numbers, as in 1.200 and 950, it may well mark thousands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Leave out the totals and other summaries among a table's rows. A row is one only if its numbers check out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A column of TRUE and FALSE becomes 1 and 0, whichever program wrote it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

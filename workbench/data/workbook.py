@@ -1,7 +1,5 @@
 """A table from one sheet of an Excel or OpenDocument workbook."""
 
-from __future__ import annotations
-
 import datetime
 import io
 import re

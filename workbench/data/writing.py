@@ -1,7 +1,5 @@
 """A table as text for a spreadsheet: a CSV file, or a block for the clipboard."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path

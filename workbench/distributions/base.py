@@ -4,8 +4,6 @@ A distribution's arguments are nodes. Its density and CDF are expressions, state
 compiled sampler and the plots alike. Quantiles, moments and draws need arguments that are known numbers.
 """
 
-from __future__ import annotations
-
 import dataclasses
 import math
 from collections.abc import Callable

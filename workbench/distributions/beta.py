@@ -1,7 +1,5 @@
 """The beta distribution, and the same stretched to suit a correlation."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Successes in a number of trials: Bernoulli, binomial and beta-binomial."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

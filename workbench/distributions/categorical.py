@@ -1,7 +1,5 @@
 """Outcomes that fall in one of several classes, numbered from 1."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import dataclass
 from typing import Any

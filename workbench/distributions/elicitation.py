@@ -1,7 +1,5 @@
 """Find the arguments that give a family stated quantiles."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The gamma distribution and its inverse."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

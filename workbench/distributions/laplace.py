@@ -1,7 +1,5 @@
 """The Laplace, or double exponential, distribution."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Symmetric families that are a standard shape, shifted and stretched, and their positive halves."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

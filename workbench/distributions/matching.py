@@ -1,7 +1,5 @@
 """Fit a family to stated quantiles: exactly where it can have them, and else by least squares on the chances."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """A weighted mixture of distributions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce

@@ -3,8 +3,6 @@
 Each rule gives values and their probabilities along a new first axis.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A vector whose elements are drawn independently and then sorted."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Counts of events: Poisson, and negative binomial for counts that vary more."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

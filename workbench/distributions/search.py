@@ -1,7 +1,5 @@
 """Quantiles from a CDF alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

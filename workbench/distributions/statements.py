@@ -1,7 +1,5 @@
 """A belief in the user's own terms: a range, quantiles, chips in bins, or a best guess worth so many observations."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A distribution cut off at one or both ends, and one whose observations are cut off."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The uniform distribution, and the two limits of belief: none at all, and certainty."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reverse-mode differentiation. A derivative is more nodes, from a table of rules."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """Evaluate a graph with NumPy, at one point or at many."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any

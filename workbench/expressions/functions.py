@@ -1,7 +1,5 @@
 """The elementwise operations by name, for writing formulas."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Callable, Iterable

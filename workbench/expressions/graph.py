@@ -10,8 +10,6 @@ The leaves are:
 A node is a scalar (`length` is None) or a vector, and a scalar stands for a vector of any length.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any

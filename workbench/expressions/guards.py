@@ -4,8 +4,6 @@ A branch that is not taken gets an adjoint of 0, but its derivative may be infin
 that lets the zero win costs a comparison, so it is used only where the graph shows that this can happen.
 """
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import NamedTuple
 

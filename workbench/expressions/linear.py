@@ -1,7 +1,5 @@
 """Recognise simple shapes in an expression: linear in its unknowns, or a power of one of them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from workbench.expressions import graph

@@ -4,8 +4,6 @@ The last axis of an array runs along a vector. Leading axes hold many points at 
 at many points has a last axis of length 1.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """Bounds on the values that an expression can take, by interval arithmetic."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """Work on the rows of a vector expression."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from workbench.expressions import graph

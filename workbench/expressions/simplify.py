@@ -2,18 +2,13 @@
 log(inv_logit(u)) is finite for every u, though inv_logit(u) rounds to 0 or 1.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TypeVar
 
 from workbench.expressions import functions as f
 from workbench.expressions.graph import SIMPLIFICATIONS, Node, constant
 
-Rule = TypeVar("Rule", bound=Callable[..., Node | None])
 
-
-def _rule(operation: str) -> Callable[[Rule], Rule]:
+def _rule[Rule: Callable[..., Node | None]](operation: str) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
         SIMPLIFICATIONS[operation] = function
         return function

@@ -4,8 +4,6 @@ An orthogonal change of rows leaves a sum of squares as it is, so n rows can be 
 each unknown. This is what makes a normal likelihood cost the same for any number of rows.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions import functions as f

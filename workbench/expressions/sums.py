@@ -5,8 +5,6 @@ their sufficient statistics. What is left is shortened by sums of squares, by ta
 one at a time, and by merging identical rows.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions import functions as f

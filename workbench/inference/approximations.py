@@ -1,7 +1,5 @@
 """Rough versions of a posterior, to lay beside the real one: a coarse grid, and the normal curve at the mode."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -3,8 +3,6 @@
 theta(k+1) = theta(k) + eta(k) * (gradient of the log likelihood + gradient of the log prior)
 """
 
-from __future__ import annotations
-
 from collections import deque
 from typing import Literal
 

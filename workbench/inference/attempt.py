@@ -3,8 +3,6 @@
 Each has a random stream of its own, so the numbers do not depend on the threads.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys

@@ -3,8 +3,6 @@
 The adaptive quadrature of a real fit takes milliseconds. This takes a fixed number of points, placed for each row.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import special
 

@@ -1,7 +1,5 @@
 """The evidence from draws, by bridge sampling (Meng and Wong 1996), with its error (Frühwirth-Schnatter 2004)."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import special
 

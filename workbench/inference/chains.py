@@ -1,7 +1,5 @@
 """What a run of MCMC leaves behind, and how well its chains mixed."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache

@@ -1,7 +1,5 @@
 """Closed forms, recognised from the model itself, so that typed text gets them too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What a guess is expected to cost, and the intervals that hold a given probability."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

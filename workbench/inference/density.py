@@ -1,7 +1,5 @@
 """A model's compiled log density and gradient, in coordinates without bounds."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any

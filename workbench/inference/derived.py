@@ -1,7 +1,5 @@
 """The distribution of a formula of one parameter, with no random error."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions import graph

@@ -1,7 +1,5 @@
 """How the arguments of a model's distributions move with its parameters, as a matrix for rank and separation."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

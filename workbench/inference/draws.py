@@ -1,7 +1,5 @@
 """Marginals that are made of points: random draws, or the cells of a fine grid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """Load the compiled samplers. The first compile holds the GIL for seconds, so a window has a child process do it."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import subprocess

@@ -1,7 +1,5 @@
 """Posteriors that are formulas."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

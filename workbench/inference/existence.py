@@ -1,7 +1,5 @@
 """Rules that show when a posterior, or one of its moments, does not exist, and what the data cannot tell apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -3,8 +3,6 @@
 Estimates come as rows of three: the estimate and the two ends of its interval.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any, ClassVar
 

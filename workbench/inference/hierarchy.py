@@ -1,7 +1,5 @@
 """Choose each hierarchy's coordinates from what the rest of the model says about its members."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The closed form for groups that share nothing: each has its own chance or rate, with a conjugate prior."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 

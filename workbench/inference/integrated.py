@@ -1,7 +1,5 @@
 """The posterior of a single parameter, by quadrature."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The handle through which long work is stopped and watched."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """The likelihood as a curve along one number, and its maximum."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache

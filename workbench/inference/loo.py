@@ -4,8 +4,6 @@ The posterior without a row is the posterior divided by that row's likelihood. W
 by the posterior's own rule. Otherwise draws are reweighted, with Pareto smoothing (Vehtari, Gelman and Gabry 2017).
 """
 
-from __future__ import annotations
-
 import math
 import threading
 from collections.abc import Iterator

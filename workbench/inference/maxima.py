@@ -1,7 +1,5 @@
 """The maxima of a function of one number, found from its values alone, so kinks and jumps do no harm."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

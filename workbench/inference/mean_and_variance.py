@@ -4,8 +4,6 @@ The variance has an inverse-gamma prior, or the precision a gamma one. The mean'
 normal with an sd in proportion to the data's.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

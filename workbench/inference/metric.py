@@ -1,7 +1,5 @@
 """The linear map that makes a posterior roughly round, and its estimate from draws and gradients together."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

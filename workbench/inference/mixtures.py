@@ -1,7 +1,5 @@
 """Starting points for mixtures and heavy tails, whose densities have local modes that a blind search misses."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.distributions import Cauchy, StudentT

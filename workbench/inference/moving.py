@@ -3,8 +3,6 @@
 The same draws serve every frame of a drag, so the curves glide, and it takes a few dozen gradients in all.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

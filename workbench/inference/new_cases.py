@@ -1,7 +1,5 @@
 """Predictions at new rows: the average outcome there, one new case, and the next several together."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

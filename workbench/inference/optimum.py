@@ -1,7 +1,5 @@
 """The joint mode and the maximum-likelihood estimate of a model with several parameters."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.distributions.base import ABOVE_ALL, BELOW_ALL

@@ -1,7 +1,5 @@
 """How a model is to be fitted."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from numbers import Integral

@@ -4,8 +4,6 @@ An average over draws is always finite. The true one is not if, as a parameter m
 the family's moment grows as fast as the posterior falls. A Weibull's mean does so as its shape nears 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 

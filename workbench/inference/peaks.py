@@ -1,7 +1,5 @@
 """Find a peak of a density and the curvature around it, whatever the parameters' scales and correlations."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

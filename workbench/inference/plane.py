@@ -3,8 +3,6 @@
 A point always has every parameter. What is seen is its shadow on the chosen axes, never a slice through the others.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,7 +1,5 @@
 """The rows of one observed statement, each by itself, at many values of the parameters."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.distributions.base import Distribution

@@ -1,7 +1,5 @@
 """What every posterior offers, whichever method made it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

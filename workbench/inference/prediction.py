@@ -1,7 +1,5 @@
 """What a new observation may be, before and after the data."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """Quick posteriors for while a prior is being dragged. The settled result is always a fresh fit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

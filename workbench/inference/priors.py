@@ -1,7 +1,5 @@
 """What the priors say by themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

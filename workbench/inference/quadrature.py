@@ -5,8 +5,6 @@ Panels widen geometrically from each mode out to 1e100, which finds needles at a
 when a tail does not fall fast enough for a moment, or the posterior itself, to exist.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property

@@ -3,8 +3,6 @@
 Wherever there are two of something, maximum likelihood comes first.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

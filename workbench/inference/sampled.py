@@ -1,7 +1,5 @@
 """A posterior that is known through draws."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

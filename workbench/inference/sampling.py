@@ -1,7 +1,5 @@
 """Run MCMC: find a start, make an attempt, and try harder if need be. No rule here looks at the clock."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

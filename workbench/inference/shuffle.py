@@ -1,7 +1,5 @@
 """Orders of a deck, weighted by the sum over positions n of rank(n) * base^n: exact answers, and a Metropolis chain."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Choose the best method for a model, and run it."""
 
-from __future__ import annotations
-
 import time
 from contextlib import AbstractContextManager
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Spreads that shrink to nothing because the model can fit the data perfectly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

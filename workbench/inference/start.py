@@ -1,7 +1,5 @@
 """Where chains start: around the posterior's peaks, with its curvature as the first metric."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

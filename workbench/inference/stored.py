@@ -1,7 +1,5 @@
 """Chains as plain numbers, so that a saved project shows the same draws on every processor."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
@@ -104,7 +102,7 @@ def restored(kept: StoredChains, model: Model, options: FitOptions) -> Chains | 
     """None if the arrays are not draws of this model."""
     try:
         chains = _chains(kept, Density.of(model), options)
-    except (KeyError, ValueError, TypeError, OverflowError):
+    except KeyError, ValueError, TypeError, OverflowError:
         return None
     # The fingerprint sees the data to seven digits. The density at the draws sees the rest.
     some = np.linspace(0, options.draws - 1, _DRAWS_VERIFIED).astype(int)

@@ -1,7 +1,5 @@
 """What the density does far from the bulk, where no draw goes: whether the posterior and its moments exist."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The value of an expression, and how the rows or elements of several values line up."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Turn a written distribution into one whose arguments are nodes, and note what they must satisfy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Operators and functions, and the numbers that they cannot take."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Priors that the text states in plain numbers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from workbench.distributions import CONTINUOUS, FAMILIES, Flat, Known

@@ -1,7 +1,5 @@
 """Limits on how much work a model's formulas can ask for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from workbench.errors import ModelError

@@ -1,7 +1,5 @@
 """From text and a table to a model."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.data.table import Table

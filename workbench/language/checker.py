@@ -1,7 +1,5 @@
 """Check a script against a table, statement by statement, and build the model's structure."""
 
-from __future__ import annotations
-
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What is known while a script is checked, one statement after another."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.data.table import Table

@@ -1,7 +1,5 @@
 """Coordinates without bounds, in which samplers and optimisers move."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 

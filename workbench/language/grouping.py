@@ -1,7 +1,5 @@
 """The levels of one or more columns, for a parameter with one element for each."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

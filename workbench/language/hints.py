@@ -1,7 +1,5 @@
 """What someone probably meant, when they write as they would in another program or on paper."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

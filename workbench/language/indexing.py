@@ -1,7 +1,5 @@
 """Pick elements of a vector: by label if it was declared over groups, and otherwise by position."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING
 

@@ -1,12 +1,10 @@
 """A checked model: its structure, which is costly to prepare, and its settings, which are cheap to change."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,9 +22,6 @@ from workbench.language.script import Script
 
 if TYPE_CHECKING:
     from workbench.language.context import Context
-
-Prepared = TypeVar("Prepared")
-AnyDistribution = TypeVar("AnyDistribution", bound=Distribution)
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +187,7 @@ class Elements(dict[str, tuple[Quantity, int]]):
             return False
 
 
-def once_per_structure(prepare: Callable[[Structure], Prepared]) -> Callable[[Structure], Prepared]:
+def once_per_structure[Prepared](prepare: Callable[[Structure], Prepared]) -> Callable[[Structure], Prepared]:
     """Keep what `prepare` works out for as long as the structure lives, so that a drag does not repeat it."""
 
     @wraps(prepare)
@@ -219,7 +214,9 @@ class Model:
     def changed_settings(self, other: Model) -> set[Node]:
         return {node for node, value in self.settings.items() if value != other.settings[node]}
 
-    def settled(self, distribution: AnyDistribution, at: Values | None = None) -> AnyDistribution:
+    def settled[AnyDistribution: Distribution](
+        self, distribution: AnyDistribution, at: Values | None = None
+    ) -> AnyDistribution:
         """The distribution with numbers for arguments."""
         nodes = [node for node in distribution.nodes() if not node.known]
         values = dict(zip(nodes, self.numbers(*nodes, at=at), strict=True))

@@ -1,7 +1,5 @@
 """An observation's distribution at rows that are not in the data. The parameters are the fitted model's own."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 

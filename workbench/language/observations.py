@@ -1,7 +1,5 @@
 """A `~` statement about data: its outcome, the rows that it can use, and their distribution."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.data.table import UNSEEN

@@ -1,7 +1,5 @@
 """A `~` statement that declares a parameter: its elements and its prior."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

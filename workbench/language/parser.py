@@ -1,7 +1,5 @@
 """Parse one line of model text. Nothing in it is ever executed."""
 
-from __future__ import annotations
-
 import math
 import re
 from functools import cache, lru_cache

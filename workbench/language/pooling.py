@@ -1,7 +1,5 @@
 """Full pooling: as a prior's spread goes to Known(0), all its probability gathers on one value."""
 
-from __future__ import annotations
-
 import math
 
 from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, ZERO, Distribution

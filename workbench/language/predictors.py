@@ -1,7 +1,5 @@
 """The columns that a prediction needs, and the part that each plays."""
 
-from __future__ import annotations
-
 import contextlib
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What must hold for a model to make sense, and what to say when it does not."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Model text as a whole: its statements, and the constants in it that get controls."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Slips that show only in the model as a whole, though each line makes sense by itself."""
 
-from __future__ import annotations
-
 from typing import NoReturn
 
 from workbench.errors import ModelError

@@ -1,7 +1,5 @@
 """Data known only by their number, mean and sd, as in `summary(n=9, mean=1.8, sd=0.13) ~ Normal(mu, sigma)`."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.errors import ModelError

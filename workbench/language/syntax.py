@@ -1,7 +1,5 @@
 """The parsed form of model text. A span is a pair of columns in the statement's line."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections.abc import Iterable, Iterator

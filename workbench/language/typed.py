@@ -1,7 +1,5 @@
 """Quantities that are typed after the fit, such as `-alpha / beta` or `θ[A] - θ[B]`."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

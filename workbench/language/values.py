@@ -1,7 +1,5 @@
 """Give meaning to expressions: each becomes a node, with what is known about its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """Match a distribution, as it is written, to a family and one of its forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

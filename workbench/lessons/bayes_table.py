@@ -1,7 +1,5 @@
 """Bayes' theorem for a few hypotheses, laid out as it is done by hand."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What every demonstration is: some settings, a state that moves in steps, and frames as plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """The posterior of the quantity in focus, as the demonstrations of its summaries draw it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Make steps from the state of the workbench, and write them as a lesson file."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The pictures and tables of repeated data sets. Wherever there are two of something, maximum likelihood is first."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,14 +1,12 @@
 """A lesson, and how its file is read. `docs/teaching.md` describes the file."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +30,6 @@ MOST_FORMULAS = 6
 MOST_LETTERS = 5000
 MOST_DEMONSTRATION_STEPS = 10_000_000
 _FOLDER = files("workbench.resources") / "lessons"
-Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -135,7 +132,7 @@ def _check_known(noun: str, names: Iterable[str], known: Collection[str]) -> Non
             raise InputError(f'There is no {noun} called "{name}".{advice}')
 
 
-def _structured(written: object, kind: type[Kind]) -> Kind:
+def _structured[Kind](written: object, kind: type[Kind]) -> Kind:
     from workbench.project.description import structured
 
     return structured(written, kind, lambda numbers: np.array(numbers, dtype=np.float64))

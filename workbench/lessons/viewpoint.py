@@ -1,7 +1,5 @@
 """The knobs with which a demonstration chooses its parameters, and its start."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

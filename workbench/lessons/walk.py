@@ -1,7 +1,5 @@
 """Which step a document belongs to, and what a student has typed in each."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from workbench.lessons.script import Lesson

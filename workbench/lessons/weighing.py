@@ -1,7 +1,5 @@
 """The parts of a model's prior as rival hypotheses, weighed by the engine's closed forms and drawn as bars."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import special
 

@@ -1,7 +1,5 @@
 """Compare a project's analyses with the one on screen, fitting only those that are about the same values."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence

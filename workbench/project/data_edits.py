@@ -1,7 +1,5 @@
 """Every edit to the data. Each takes a document and gives a new one, or raises `InputError`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any

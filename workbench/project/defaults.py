@@ -1,7 +1,5 @@
 """Which of an analysis's priors the program supplied, and which the user chose."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from workbench.analyses.writing import Supplied

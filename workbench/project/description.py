@@ -1,12 +1,10 @@
 """A project as JSON's plain values, and back. The document's field names are the file's, so they stay as they are."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_origin
+from typing import Any, get_origin
 
 import cattrs
 import numpy as np
@@ -17,7 +15,6 @@ from workbench.expressions.operations import Array
 from workbench.inference.stored import StoredChains
 from workbench.project.document import MOST_ANALYSES, MOST_PINS, Document
 
-Kind = TypeVar("Kind")
 # These belong to one run of the program on one machine, or follow from other fields.
 _NOT_SAVED = {"Analysis": ("identity",), "FitOptions": ("threads",), "Table": ("excluded", "broken")}
 
@@ -59,7 +56,7 @@ def from_description(description: dict[str, Any], array: Callable[[str], Array])
     return contents
 
 
-def structured(description: object, wanted: type[Kind], array: Callable[[Any], Array]) -> Kind:
+def structured[Kind](description: object, wanted: type[Kind], array: Callable[[Any], Array]) -> Kind:
     converter = cattrs.Converter(detailed_validation=False, forbid_extra_keys=True)
     converter.register_structure_hook_factory(
         is_dataclass, lambda kind: make_dict_structure_fn(kind, converter, **_omitted(kind))

@@ -1,7 +1,5 @@
 """What the user is working on: data and named analyses. A document is replaced, never changed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """What a stated belief is about: the values and the families that suit one piece of a prior."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The bundled examples. Each is a folder with a data file, and model text or the settings of an everyday analysis."""
 
-from __future__ import annotations
-
 from functools import cache
 from importlib.resources import as_file, files
 

@@ -1,7 +1,5 @@
 """The project file: a zip of one JSON description and plain arrays. `docs/file-format.md` specifies it."""
 
-from __future__ import annotations
-
 import io
 import json
 import os

@@ -1,7 +1,5 @@
 """Edits to an analysis that has a form. Its text follows the form and the data, and its priors stay put."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Work out computed columns and the filter: the model language's expressions, joined by and, or and not."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace

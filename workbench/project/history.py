@@ -1,7 +1,5 @@
 """The steps that can be undone and redone."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 

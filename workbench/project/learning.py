@@ -1,7 +1,5 @@
 """The posteriors along a play, for the plot of what has been learnt by each row."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from workbench.errors import InputError

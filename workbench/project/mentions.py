@@ -1,7 +1,5 @@
 """Find a column or a label where a model or a formula mentions it. This works on text with errors in it too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

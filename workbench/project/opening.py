@@ -1,7 +1,5 @@
 """What becomes of the model when other data come in."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Pinned priors: named rivals of an analysis's own. All else about a rival is the analysis as it now stands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Playing the rows in one at a time: where a play stops, and whether a model can be played at all."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import count
 

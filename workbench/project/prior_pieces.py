@@ -1,7 +1,5 @@
 """Edits to the make-up of a prior: its limits, and the parts of a mixture. Each gives new model text."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Edits to the priors. Each gives new model text, and leaves the rest of the text as the user typed it."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Saved questions follow a column or a label that is renamed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace

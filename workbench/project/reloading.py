@@ -1,7 +1,5 @@
 """Carry what the user has set up over to a table that was read again."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection, Sequence
 from dataclasses import replace

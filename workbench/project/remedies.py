@@ -1,7 +1,5 @@
 """The edits that the checks offer. A change of model makes a second analysis, so that the two can be compared."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from workbench.analyses.writing import DISPERSION, FREEDOM, free_name

@@ -1,7 +1,5 @@
 """The results that need no new fit: each analysis's latest, and the chains that came with the project's file."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The data as the user arranges them: the cells, with computed columns, a filter and rows switched off."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce

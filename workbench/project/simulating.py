@@ -1,7 +1,5 @@
 """Data drawn from an analysis's own model, at parameter values that are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
@@ -170,7 +168,7 @@ def simulated(document: Document, given: Mapping[str, float], count: int, seed: 
             model = _same_unknowns(build_model(text, sheet.table), model)
         for place, before in zip(order, used, strict=True):
             observation = model.structure.observations[place]
-            if not all(map(np.allclose, before, _arguments(model, observation, at))):
+            if not all(map(np.allclose, before, _arguments(model, observation, at), strict=True)):
                 raise InputError(f"The distribution of {observation.name} depends on the outcome's own values.")
         names, values = zip(*_reported(model, at), strict=True)
     note = f"These rows were simulated with seed {seed}. They are not real data."

@@ -1,7 +1,5 @@
 """Outcomes with two values, which can be entered with one key each."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The answer: a sentence, then a table, then the probability that the user asked for."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Answer saved questions from the posterior that is in hand. None of them causes a refit."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A prior read back in words."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.data.table import number_text

@@ -1,7 +1,5 @@
 """Whether to trust a fit, in plain words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,7 +1,5 @@
 """How the data shift the weights of a mixture prior's parts."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """From model text and data to a result. The window, the command line and the Python call all come through here."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time

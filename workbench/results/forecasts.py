@@ -1,7 +1,5 @@
 """Answers about observations that are still to come: the next several, or the outcome at typed values."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial

@@ -1,7 +1,5 @@
 """What is known about a model beyond its text. Each everyday analysis knows more than this plain one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Several of a model's numbers together: which is highest, and how each pair differs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,7 +35,7 @@ class Joint:
         quantities = list(dict.fromkeys(quantity for quantity, _ in elements))
         found = posterior.model.numbers(*(each.node for each in quantities), at=cloud.values)
         shapes = ((len(cloud.weights), graph.size(each.node)) for each in quantities)
-        whole = dict(zip(quantities, map(np.broadcast_to, found, shapes), strict=True))
+        whole = dict(zip(quantities, map(np.broadcast_to, found, shapes, strict=True), strict=True))
         return np.column_stack([whole[quantity][:, place] for quantity, place in elements])
 
     def chance(self, probability: float) -> str:

@@ -1,7 +1,5 @@
 """What a typed percentage means for a quantity of the model."""
 
-from __future__ import annotations
-
 from workbench.data.percentages import meant_by_percentage
 from workbench.inference.posterior import Posterior
 from workbench.results.wording import naming

@@ -1,7 +1,5 @@
 """What goes with a result while its rows are being played in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """The figure of each plotting panel, with the marks of a play, of the overlays and of a known truth."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.inference.marginals import Marginal

@@ -1,7 +1,5 @@
 """A question that is saved with an analysis, and how it is spelt on the command line."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """The answer to one saved question, and the wording that all such answers share."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

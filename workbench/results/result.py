@@ -1,7 +1,5 @@
 """One immutable result, which feeds every panel, the command line and the Python call."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace

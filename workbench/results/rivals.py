@@ -1,7 +1,5 @@
 """The answers under pinned priors, side by side with the answer under the present ones."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

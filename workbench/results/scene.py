@@ -1,7 +1,5 @@
 """Everything that the panels show, worked out from one result and one view, away from the GUI thread."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 

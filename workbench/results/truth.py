@@ -1,7 +1,5 @@
 """The values from which data were simulated, and their marks on the plots."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

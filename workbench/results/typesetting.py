@@ -1,7 +1,5 @@
 """LaTeX formulas as outlines, which need no font where they are shown. The faults of ziamath are mended here."""
 
-from __future__ import annotations
-
 import re
 import threading
 import unicodedata

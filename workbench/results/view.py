@@ -1,7 +1,5 @@
 """What the user has chosen to look at. None of it ever causes a refit."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Numbers and names as they are shown. A number has only the digits that its error supports."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata

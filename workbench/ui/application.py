@@ -1,7 +1,5 @@
 """Start Qt, show the window, and keep the process responsive."""
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import signal

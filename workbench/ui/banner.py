@@ -1,7 +1,5 @@
 """A message across the top of the window, which waits for the user without stopping them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The keys that a presenter's clicker sends."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A command as data, from which menus and toolbars are built."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

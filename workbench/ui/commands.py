@@ -1,7 +1,5 @@
 """Every command, declared once. The menus and the toolbar are built from this list."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING

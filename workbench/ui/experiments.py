@@ -1,7 +1,5 @@
 """The commands that play data in, toss them, or simulate them."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING
 

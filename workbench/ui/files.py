@@ -1,7 +1,5 @@
 """The project and its file: open, save, and never drop work without asking."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Typeset formulas, one under another, as large as the text around them. A long one is broken where it has joints."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

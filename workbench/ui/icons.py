@@ -1,7 +1,5 @@
 """Icons, in the theme's colour."""
 
-from __future__ import annotations
-
 import qtawesome
 from PySide6.QtGui import QIcon
 

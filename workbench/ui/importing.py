@@ -1,7 +1,5 @@
 """Bring data into the window: read them in the background, and let the user see and settle how."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Where the window and its panels are: at first, and as the user left them."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 

@@ -1,7 +1,5 @@
 """The menus and the toolbar, built from the list of commands."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt

@@ -1,7 +1,5 @@
 """Rewrite text less often than plots are drawn. Each change lays its panel out again, and nobody reads that fast."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer

@@ -1,7 +1,5 @@
 """Presentation mode: the whole screen, large type, locked axes, and only the chosen panels."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Every question that blocks until it is answered. Tests replace this one object."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

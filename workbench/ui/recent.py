@@ -1,7 +1,5 @@
 """The files that were opened or saved lately. All windows share the list."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from PySide6.QtCore import QSettings

@@ -1,7 +1,5 @@
 """The lesson that a teacher is making: its steps, its file, and a safety copy until it is saved."""
 
-from __future__ import annotations
-
 import contextlib
 import secrets
 from collections.abc import Callable

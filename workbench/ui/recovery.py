@@ -3,8 +3,6 @@
 Each window has a copy and a lock of its own. A copy whose lock can be taken belongs to no living window.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import secrets
@@ -71,7 +69,7 @@ def _orphan(copy: Path) -> Orphan | None:
     try:
         origin = json.loads(copy.with_suffix(".json").read_bytes())
         return Orphan(copy, origin["name"], origin["path"] and Place(Path(origin["path"]), (*origin["stamp"],)), when)
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return Orphan(copy, "A project", None, when)
 
 

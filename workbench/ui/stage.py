@@ -1,7 +1,5 @@
 """Only a few panels, for a lesson or a presentation. The user's own layout waits behind them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """The status bar: what is on screen, whether it is up to date, and the progress of slow work."""
 
-from __future__ import annotations
-
 import math
 
 from PySide6.QtCore import QTimer

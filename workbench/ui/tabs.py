@@ -1,7 +1,5 @@
 """A tab for each of the project's analyses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal

@@ -1,7 +1,5 @@
 """Walks through a lesson. Each step is an ordinary edit of an ordinary project, so the student can leave it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path

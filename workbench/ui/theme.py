@@ -1,7 +1,5 @@
 """Colours and style. Each idea has one colour everywhere, from the Okabe-Ito set."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from PySide6.QtCore import Qt

@@ -1,11 +1,8 @@
 """Small parts that several panels share."""
 
-from __future__ import annotations
-
 import html
 import math
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
@@ -16,10 +13,8 @@ from workbench.data.percentages import is_percentage, meant_by_percentage
 from workbench.data.table import number_text
 from workbench.errors import InputError
 
-Widget = TypeVar("Widget", bound=QWidget)
 
-
-def configured(widget: Widget, **properties: object) -> Widget:
+def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """The widget with these Qt properties. Constructors take them too, but are not typed for inherited ones."""
     for name, value in properties.items():
         assert widget.metaObject().indexOfProperty(name) >= 0, name

@@ -1,7 +1,5 @@
 """The main window, which makes the panels and joins them up."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """One file for each kind of analysis. A `Plan` in a file here is found and offered by itself."""
 
-from __future__ import annotations
-
 import pkgutil
 from functools import cache
 from importlib import import_module

@@ -1,7 +1,5 @@
 """The Pearson correlation of two measurements."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from functools import cached_property
@@ -86,7 +84,8 @@ class Correlation(Plan):
             return self.r, self.n
         if not (count := len(self._pairs[0])):
             return 0.0, 0
-        return float(np.corrcoef(*((each - each.mean()) / np.ptp(each) for each in self._pairs))[0, 1]), count
+        first, second = ((each - each.mean()) / np.ptp(each) for each in self._pairs)
+        return float(np.corrcoef(first, second)[0, 1]), count
 
     @property
     def _words(self) -> tuple[str, str]:

@@ -1,7 +1,5 @@
 """A meta-analysis of estimates with standard errors."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """One mean."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.analyses import roles

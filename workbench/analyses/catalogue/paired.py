@@ -1,7 +1,5 @@
 """The mean difference between two measurements of each case."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace

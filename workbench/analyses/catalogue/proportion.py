@@ -1,7 +1,5 @@
 """One proportion."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """A rate of events, for one group or several."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Regression: one outcome on any number of predictors, with intercepts and slopes that may vary by group."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -213,9 +211,9 @@ class Regression(Plan):
         for variable in variables:
             if self.outcome.name in variable.columns:
                 raise SettingError("predictors", f"{self.outcome.name} is the outcome, so it cannot be a predictor.")
-            if variable.factor and variable.factor is self.varying:
+            if (factor := variable.factor) and factor is self.varying:
                 reason = "already gives each group its own intercept. Untick it under “Predictors”."
-                raise SettingError("predictors", f"Varying by {variable.factor.name} {reason}")
+                raise SettingError("predictors", f"Varying by {factor.name} {reason}")
         columns = [*(each.values for each in variables), *(each.values for each in others)]
         if len(set(map(len, columns))) > 1:
             raise SettingError("predictors", "These columns differ in length, so their rows cannot be matched.")

@@ -1,7 +1,5 @@
 """The means of several groups, separate or partially pooled."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A contingency table."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The difference between the means of two groups."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property

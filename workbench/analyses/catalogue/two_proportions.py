@@ -1,7 +1,5 @@
 """Two or more proportions, as in an A/B test."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from functools import cached_property
@@ -210,7 +208,7 @@ class TwoProportions(Tallied):
         chances = joint.highest if self.better == "higher" else joint.lowest
         return {
             "Chance best": list(map(joint.chance, chances)),
-            "Loss (points)": list(map(_points, *self._losses(joint))),
+            "Loss (points)": list(map(_points, *self._losses(joint), strict=True)),
         }
 
     def raw_estimates(self, level: float) -> Values:

@@ -1,7 +1,5 @@
 """The settings that only a regression has: its family, its predictors, and the checklists that shape them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from itertools import combinations

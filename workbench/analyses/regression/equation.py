@@ -1,7 +1,5 @@
 """The model text of a regression: a prior for each coefficient, and the sum that they make."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence

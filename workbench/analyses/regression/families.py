@@ -1,7 +1,5 @@
 """The kinds of outcome. Each says what the predictors act on, how large that is, and how the data follow from it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the design alone can say: the Bayes factors of a normal regression, and whether the outcome is separated."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

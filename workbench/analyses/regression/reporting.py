@@ -1,7 +1,5 @@
 """What a fitted regression says: its sentence, its tables and plots, and its own checks."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from functools import partial

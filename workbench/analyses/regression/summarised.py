@@ -1,7 +1,5 @@
 """A regression that is known only by its rows, its number of predictors and its R^2."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

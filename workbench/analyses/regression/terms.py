@@ -1,7 +1,5 @@
 """Predictors as they are typed or ticked, and the coefficients that follow from them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """The instructions for each elementwise operation that is left after lowering."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from workbench.expressions.compiler.memory import Memory

@@ -5,8 +5,6 @@
 Lengths, addresses and known numbers all come from the table, so the text depends only on the shape of the graph.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

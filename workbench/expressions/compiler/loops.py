@@ -1,7 +1,5 @@
 """Write one fused loop over rows. The lanes past the last row are masked out of every reduction."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Rewrite the larger operations in terms of those that the code writer knows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 

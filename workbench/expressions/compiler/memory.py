@@ -3,8 +3,6 @@
 Every vector in memory is padded to whole blocks of lanes, which keeps loads and stores in bounds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Literal
 

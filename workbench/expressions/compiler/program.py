@@ -1,7 +1,5 @@
 """Compiled functions of a graph. Settings and data are supplied when one is called, not compiled in."""
 
-from __future__ import annotations
-
 import ctypes
 import weakref
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Order the work into scalar steps and fused loops."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

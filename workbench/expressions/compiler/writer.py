@@ -3,8 +3,6 @@
 Only the `contract` flag is ever set. Densities rely on infinities and NaN behaving.
 """
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Callable, Sequence

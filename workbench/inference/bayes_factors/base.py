@@ -1,7 +1,5 @@
 """What the Bayes factors share: sides, the refusal, and an integral in log space."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 

@@ -1,7 +1,5 @@
 """A test of a number that has two bounds, such as a share or a correlation, under whatever prior was stated for it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

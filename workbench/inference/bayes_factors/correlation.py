@@ -1,7 +1,5 @@
 """The test of a Pearson correlation, with the stretched Beta prior of Ly, Verhagen and Wagenmakers (2016)."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

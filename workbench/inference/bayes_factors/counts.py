@@ -1,7 +1,5 @@
 """The binomial test, and the tests of independence of Gunel and Dickey (1974)."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

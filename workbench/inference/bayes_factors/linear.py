@@ -1,7 +1,5 @@
 """One-way ANOVA (Rouder et al., 2012) and regression (Liang et al., 2008), which are both mixtures of g-priors."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The t-tests of Rouder et al. (2009), with the informed priors of Gronau, Ly and Wagenmakers (2020)."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

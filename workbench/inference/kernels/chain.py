@@ -1,7 +1,5 @@
 """Run one chain for a stretch, tuning its step if asked."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Climb a log density by limited-memory BFGS (Nocedal 1980), in whitened coordinates."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

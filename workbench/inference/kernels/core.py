@@ -1,9 +1,7 @@
 """What every kernel shares: how it is compiled, how it calls a density, and how it applies a metric."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import ir
@@ -13,15 +11,13 @@ from workbench.expressions.operations import Array
 from workbench.inference.engine import cache_folder
 from workbench.inference.kernels.fours import across, four, put, zeros
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
-
 # The addresses of a density's code, its table and its workspace, then its dimension.
 Target = tuple[int, int, int, int]
 # A matrix A with A A' close to the posterior covariance, as (scale, rows, stretch); see `inference.metric`.
 PackedMetric = tuple[Array, Array, Array]
 
 
-def _compiled(function: Kernel, **options: Any) -> Kernel:
+def _compiled[Kernel: Callable[..., Any]](function: Kernel, **options: Any) -> Kernel:
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:
         # Sums may be reordered, but infinities and NaN must keep their meaning.
@@ -31,12 +27,12 @@ def _compiled(function: Kernel, **options: Any) -> Kernel:
         numba.config.CACHE_DIR = users_folder
 
 
-def kernel(function: Kernel) -> Kernel:
+def kernel[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """Compiled, cached on disk, and callable from Python without the GIL."""
     return _compiled(function, cache=True)
 
 
-def step(function: Kernel) -> Kernel:
+def step[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """A part of a kernel that allocates nothing, and so can skip the counting of references to arrays."""
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 

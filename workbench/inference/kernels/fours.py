@@ -2,8 +2,6 @@
 typical model's, so the samplers pad their vectors with zeros and say what they mean.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """One transition of random-walk Metropolis, with a normal proposal shaped by the metric."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Effective sample size and R-hat of split chains, as Vehtari et al. (2021) define them."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

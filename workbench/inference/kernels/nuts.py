@@ -2,8 +2,6 @@
 (Betancourt 2017). Momenta live in whitened coordinates, so the kinetic energy is half their square.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The kernels, compiled for the argument types with which they are called. Importing this loads or compiles them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from numba import types

@@ -1,7 +1,5 @@
 """Coordinates without bounds for each parameter by itself, in units of its posterior spread."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import special
 

@@ -4,8 +4,6 @@ The grid does not depend on the value that is being replaced, so the draw is an 
 Metropolis-Hastings test removes the grid's error (Tierney 1994). The test nearly always passes.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

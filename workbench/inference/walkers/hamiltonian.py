@@ -3,8 +3,6 @@
 NUTS has the stopping rule of Hoffman and Gelman (2014), and weighs its points by exp(-energy) (Betancourt 2017).
 """
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from dataclasses import dataclass

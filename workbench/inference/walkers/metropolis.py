@@ -1,7 +1,5 @@
 """Random-walk Metropolis on the parameters' own scale, where a proposal can fall outside their range."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

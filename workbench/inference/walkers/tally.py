@@ -1,7 +1,5 @@
 """One parameter's draws as they arrive, with statistics that cost little however long the chain has grown."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

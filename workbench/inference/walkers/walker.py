@@ -1,7 +1,5 @@
 """What the samplers that can be watched have in common."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions.operations import Array

@@ -1,7 +1,5 @@
 """Each module here holds one demonstration, and is loaded only when the first is wanted."""
 
-from __future__ import annotations
-
 import importlib
 import pkgutil
 from functools import cache

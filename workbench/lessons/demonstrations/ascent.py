@@ -1,7 +1,5 @@
 """Gradient ascent to the MAP, with the pulls of the likelihood and the prior drawn apart."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

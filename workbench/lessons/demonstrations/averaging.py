@@ -1,7 +1,5 @@
 """The posterior mean as the running average of a chain's draws, with its Monte Carlo error."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

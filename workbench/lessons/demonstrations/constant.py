@@ -1,7 +1,5 @@
 """Metropolis on a density that has been multiplied by a constant, which changes nothing."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A diagnostic test, as a thousand people and as Bayes' theorem."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions.operations import Array

@@ -1,7 +1,5 @@
 """A handful of typed hypotheses about a proportion or a rate. They become model text for the ordinary engine."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import replace
@@ -37,7 +35,7 @@ def _number(text: str) -> float:
     above, slash, below = text.partition("/")
     try:
         value = float(above) / (float(below) if slash else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         value = math.nan
     if not 0 <= value < 1e15:
         raise InputError(f'"{text}" is not a number from 0 up. Write numbers such as 0.25 or 1/3, with commas between.')

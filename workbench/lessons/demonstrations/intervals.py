@@ -1,7 +1,5 @@
 """The many intervals that hold the same probability, found by sliding one end."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.inference.decisions import chance_within, interval_widths, sliding_interval

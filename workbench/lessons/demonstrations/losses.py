@@ -1,7 +1,5 @@
 """A guess to drag, and what it is expected to cost under the loss behind each of the mean, median and MAP."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Bayes' theorem for the hypotheses in the user's own prior."""
 
-from __future__ import annotations
-
 from workbench.inference.job import Job
 from workbench.lessons.demonstration import Demonstration, Frame
 from workbench.lessons.weighing import weighed, weighing_frame

@@ -1,7 +1,5 @@
 """A sampler at work on the user's model, one move at a time."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

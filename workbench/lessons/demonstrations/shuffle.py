@@ -1,7 +1,5 @@
 """Metropolis on the orders of a deck of cards, beside the exact answers."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Repeat the experiment many times, with the truth held fixed or drawn from the prior."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.inference.experiments import experiment_kind

@@ -1,7 +1,5 @@
 """Three Metropolis chains side by side, whose proposals differ tenfold in width."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.inference.job import Job

@@ -1,7 +1,5 @@
 """The latest move of Metropolis or Gibbs, as marks and words."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 

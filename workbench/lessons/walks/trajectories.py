@@ -1,7 +1,5 @@
 """A Hamiltonian trajectory as far as it has been shown, as marks and words."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

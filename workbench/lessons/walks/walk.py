@@ -1,7 +1,5 @@
 """A chain in progress, with the knobs that set it up and the figures that judge it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

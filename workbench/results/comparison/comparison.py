@@ -1,7 +1,5 @@
 """One immutable comparison, which feeds the Compare panel, the command line and the Python call."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """One analysis, as it enters a comparison."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from workbench.expressions.operations import Array

@@ -1,7 +1,5 @@
 """The Bayes factor between two analyses, where the priors give it a meaning."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

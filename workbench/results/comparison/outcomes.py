@@ -1,7 +1,5 @@
 """Whether two models are about the very same values, and which row of one is which row of the other."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

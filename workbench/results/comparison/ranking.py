@@ -1,7 +1,5 @@
 """Analyses ranked by how well they predict rows that they have not seen."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The posterior as the ground on which something moves: a curve in one parameter, or contours in two."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions.operations import Array

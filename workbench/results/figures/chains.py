@@ -1,7 +1,5 @@
 """The chains at work: trace, histogram, ranks and autocorrelation. They can be drawn while the chains still run."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A table of counts: beside what independence would give, and as the shares within each of its rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

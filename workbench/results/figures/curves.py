@@ -1,7 +1,5 @@
 """A marginal distribution as marks."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary

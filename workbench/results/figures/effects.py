@@ -1,7 +1,5 @@
 """The outcome against one predictor, with the others held at typical values, over the data."""
 
-from __future__ import annotations
-
 import contextlib
 from dataclasses import dataclass
 from functools import cached_property

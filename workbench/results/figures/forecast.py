@@ -1,7 +1,5 @@
 """The distribution of what is still to be observed."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.inference.marginals import Marginal

@@ -1,7 +1,5 @@
 """What the priors imply before the data: simulated data sets, and lines drawn from the prior."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 
@@ -102,13 +100,11 @@ def _strip(name: str, values: Array, floor: float, role: str, x_range: Extent, d
     shown = np.sort(values[(values >= x_range[0]) & (values <= x_range[1])])
     if len(values) <= _MOST_DOTS:
         heights = np.arange(len(shown)) - np.searchsorted(shown, shown)
-        marks[name] = Dots(
-            shown, floor + 0.15 + heights * min(0.18, 0.6 / max(heights.max(initial=0), 1)), role, 7, 0.8
-        )
+        marks[name] = Dots(shown, floor + 0.15 + heights * min(0.18, 0.6 / int(heights.max(initial=1))), role, 7, 0.8)
     elif len(shown):
         edges = count_edges(x_range) if discrete else np.linspace(*x_range, 71)
         counts = np.histogram(shown, edges)[0]
-        x, y = bars(edges, 0.82 * counts / max(counts.max(), 0.15 * len(values)), 0.15)
+        x, y = bars(edges, 0.82 * counts / max(float(counts.max()), 0.15 * len(values)), 0.15)
         marks[name] = Area(x, floor + y, role, 0.75, floor)
     for side, beyond in enumerate((int((values < x_range[0]).sum()), int((values > x_range[1]).sum()))):
         if beyond:
@@ -149,7 +145,7 @@ def _classes_figure(model: Model, observation: Observation, earlier: Figure | No
     counts = np.random.default_rng(0).multinomial(int(seen.sum()), chances / chances.sum(axis=1, keepdims=True))
     x = np.arange(1.0, len(seen) + 1)
     marks: dict[str, Mark] = {f"set {number}": Line(x, each, "prior", "thin") for number, each in enumerate(counts)}
-    y_range = steady(padded(0, max(counts.max(), seen.max())), earlier, "y", held)
+    y_range = steady(padded(0, float(max(counts.max(), seen.max()))), earlier, "y", held)
     caption = "Each line is a set of counts simulated from the priors alone. Dots: your data."
     marks["data"] = Dots(x, seen, "data", 8)
     return Figure(marks, (0.7, len(x) + 0.3), y_range, "class", "count", caption=caption, whole_numbers=True)

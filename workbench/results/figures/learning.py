@@ -1,7 +1,5 @@
 """An estimate and its interval, against the number of rows seen."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

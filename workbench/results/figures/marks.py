@@ -1,7 +1,5 @@
 """What a figure is made of. Each mark has a role, such as `prior`, which the theme gives a colour."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args

@@ -1,7 +1,5 @@
 """Other ways of computing a posterior, laid over its curve. One that does not apply says why in the caption."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Pairs of measurements, under the bivariate normal distribution that was fitted to them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Prior, likelihood and posterior for one quantity."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.distributions.base import Distribution

@@ -1,7 +1,5 @@
 """A new observation before and after the data, beside the data themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

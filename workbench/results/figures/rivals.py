@@ -1,7 +1,5 @@
 """Pinned priors and their posteriors as curves. A rival's two curves share a pattern of dashes, and its name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Measurements beside the estimates of their means."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 

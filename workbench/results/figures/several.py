@@ -1,7 +1,5 @@
 """Several quantities at once: a forest plot for a vector, and a joint plot for a pair."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

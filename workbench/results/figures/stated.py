@@ -1,7 +1,5 @@
 """A fitted prior, over what the user stated."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.distributions.matching import Match

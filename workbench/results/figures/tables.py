@@ -1,7 +1,5 @@
 """Tables of estimates, of ranks and of differences. `rows` maps each element's name to the words that stand for it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations

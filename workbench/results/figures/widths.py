@@ -1,7 +1,5 @@
 """A Bayes factor against the width of its prior. Both axes hold logarithms to base 10."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from itertools import pairwise

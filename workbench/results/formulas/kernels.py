@@ -1,7 +1,5 @@
 """For each kind of data with a conjugate prior: what is counted, and how that moves the prior."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Text, names and numbers in LaTeX, and the places where a long formula may be broken."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The distribution of one more observation, in a model of one unknown or none."""
 
-from __future__ import annotations
-
 from workbench.distributions import (
     Beta,
     Binomial,

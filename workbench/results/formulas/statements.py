@@ -1,7 +1,5 @@
 """The statements of any model as LaTeX."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The way from prior to posterior, with today's numbers wherever there is a closed form."""
 
-from __future__ import annotations
-
 import math
 
 from workbench.distributions import Beta, Flat, Gamma, InverseGamma, Known, Normal, Uniform

@@ -1,7 +1,5 @@
 """Arithmetic that is shown: a rule in symbols, the same with numbers, and a result that those digits really give."""
 
-from __future__ import annotations
-
 import math
 import operator
 from dataclasses import dataclass

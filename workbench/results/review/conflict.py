@@ -4,8 +4,6 @@ There are two estimates, and each errs on the low side. One suits a prior that t
 that is too tight or too bounded to move.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

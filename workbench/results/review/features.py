@@ -1,7 +1,5 @@
 """The features of the data that a model should reproduce, for each kind of outcome, the most telling first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal

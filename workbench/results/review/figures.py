@@ -1,7 +1,5 @@
 """The plots behind the checks of the fit and of the sampler."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.expressions.operations import Array

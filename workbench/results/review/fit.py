@@ -1,7 +1,5 @@
 """What the review says about the fit: features that simulations do not reproduce, and rows that stand out."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property, partial
 

@@ -1,7 +1,5 @@
 """The answer across a range of priors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """What the review says about the priors: whether the data contradict them, and whether they sway the answer."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import special
 

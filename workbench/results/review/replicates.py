@@ -1,7 +1,5 @@
 """Data sets simulated from the fitted model, and the statistics in which the real one may stand out among them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The review as a whole. It never withholds an answer: its gravest finding is a warning."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -38,7 +36,7 @@ def review_of(posterior: Posterior, main: str, first_checks: Sequence[Check], jo
             try:
                 with np.errstate(all="ignore"), one_thread_of_algebra():
                     stage()
-            except (ArithmeticError, ValueError, InputError):
+            except ArithmeticError, ValueError, InputError:
                 _log.debug("A check failed", exc_info=True)
                 detail = "The model gives numbers that are too extreme for it."
                 review.checks.append(Check(topic, "note", f"The check of the {topic} could not be finished", detail))

@@ -1,7 +1,5 @@
 """The same priors, wider or narrower. Only their numbers change, so the model's structure can be used again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from workbench.data.table import number_text

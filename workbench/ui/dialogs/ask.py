@@ -1,7 +1,5 @@
 """Ask a question of the fitted model, and see its answer while filling it in."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from PySide6.QtCore import Qt

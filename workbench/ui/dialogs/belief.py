@@ -1,7 +1,5 @@
 """State a belief in one's own terms, and see the prior that fits it while doing so."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt

@@ -1,7 +1,5 @@
 """The four ways to state a belief. Each page reads its fields, and raises `InputError` if they cannot be used."""
 
-from __future__ import annotations
-
 import math
 
 from PySide6.QtCore import Qt, Signal

@@ -1,7 +1,5 @@
 """A column's type, unit and missing codes."""
 
-from __future__ import annotations
-
 import re
 
 from PySide6.QtWidgets import QWidget

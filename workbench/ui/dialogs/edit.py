@@ -1,7 +1,5 @@
 """A small dialog whose outcome is an edited document."""
 
-from __future__ import annotations
-
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.errors import InputError, ModelError

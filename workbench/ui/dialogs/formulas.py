@@ -1,7 +1,5 @@
 """The row filter and computed columns: a formula, with what it gives shown as it is typed."""
 
-from __future__ import annotations
-
 from itertools import count
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The dialog that starts an analysis from the user's question."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import Qt

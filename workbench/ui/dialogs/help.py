@@ -1,7 +1,5 @@
 """The help pages, in a window that can stay open beside the work."""
 
-from __future__ import annotations
-
 from importlib.resources import files
 
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget

@@ -1,7 +1,5 @@
 """Put a column's levels in order, rename them and merge them."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

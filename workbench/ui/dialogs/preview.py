@@ -1,7 +1,5 @@
 """Show how a file was read and what was skipped, and let the user change any of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """A control for each reading option that applies to the file, showing what Automatic chose."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import partial

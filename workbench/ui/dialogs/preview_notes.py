@@ -1,7 +1,5 @@
 """What the reader skipped, changed or has to ask, each with the buttons that answer it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The preview's two grids: the first lines as written, and the table as read."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt

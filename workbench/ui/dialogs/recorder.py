@@ -1,7 +1,5 @@
 """The window in which a teacher words and orders a lesson's steps. It stays open beside the workbench."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

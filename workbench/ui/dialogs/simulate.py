@@ -1,7 +1,5 @@
 """Dialogs that start data from nothing: simulated from a known truth, or tossed in by hand."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The Answer panel: a sentence first, a table second, and the user's own question."""
 
-from __future__ import annotations
-
 import html
 import math
 from itertools import islice, zip_longest

@@ -1,7 +1,5 @@
 """What all panels share: the dock around them, and the look of a result that is out of date."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QScrollArea, QToolButton, QVBoxLayout, QWidget

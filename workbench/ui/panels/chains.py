@@ -1,7 +1,5 @@
 """The Trace and Histogram panels, which fill while the chains run."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from PySide6.QtWidgets import QPushButton

@@ -1,7 +1,5 @@
 """The Checks panel: the gravest first, each with its plot and its remedies a click away."""
 
-from __future__ import annotations
-
 import html
 
 from PySide6.QtCore import Signal

@@ -1,7 +1,5 @@
 """The Compare panel: which analysis of the outcome on screen does best, and whether the difference is clear."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QProgressBar, QPushButton, QWidget
 

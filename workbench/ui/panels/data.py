@@ -1,7 +1,5 @@
 """The Data panel: the grid, its menus, and how many rows are used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """The Demonstration panel: a demonstration's settings, figures and running account, with step, play and speed."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget

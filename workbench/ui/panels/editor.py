@@ -1,7 +1,5 @@
 """A text editor for the model language, with highlighting, completion and line numbers."""
 
-from __future__ import annotations
-
 import re
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt

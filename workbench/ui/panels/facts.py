@@ -1,7 +1,5 @@
 """A sentence over a row of named figures. It keeps its height as they change, so that the plots above hold still."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget

@@ -1,7 +1,5 @@
 """A widget for each kind of setting. Each shows text, and reports the user's changes as text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

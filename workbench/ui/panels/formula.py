@@ -1,7 +1,5 @@
 """The Formula panel: the update with today's numbers filled in, or else the model and Bayes' rule."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A demonstration's settings, in as many columns as there is room for."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace

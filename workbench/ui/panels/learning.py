@@ -1,7 +1,5 @@
 """The Learning panel: the estimate and its interval against the number of rows. It works only while it is visible."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtGui import QHideEvent

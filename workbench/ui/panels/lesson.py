@@ -1,7 +1,5 @@
 """The Lesson panel: one step's words, formulas and task, across the top of the window and no taller than they are."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout

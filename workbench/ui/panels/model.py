@@ -1,7 +1,5 @@
 """The Model panel: the text, with its errors marked in place."""
 
-from __future__ import annotations
-
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QToolButton
 

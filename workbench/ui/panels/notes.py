@@ -1,7 +1,5 @@
 """The Notes panel: the user's own words about the analysis."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit

@@ -1,7 +1,5 @@
 """The Posterior panel's menu of what to lay over the curve."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QMenu, QSpinBox, QToolButton, QWidget, QWidgetAction
 

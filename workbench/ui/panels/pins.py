@@ -1,7 +1,5 @@
 """The menu of pinned priors, in the Priors panel's title bar: pin, rename, make current, swap and remove."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

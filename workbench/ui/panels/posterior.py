@@ -1,7 +1,5 @@
 """The Posterior panel: one quantity's curves with the prior's handles, a forest plot, or a joint plot."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from itertools import islice

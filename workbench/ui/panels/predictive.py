@@ -1,7 +1,5 @@
 """The Predictive panel."""
 
-from __future__ import annotations
-
 from workbench.controller.controller import Controller
 from workbench.results.scene import Scene
 from workbench.ui.panels.base import ResultPanel

@@ -1,7 +1,5 @@
 """The controls for one line of the model. They edit its text, and follow it."""
 
-from __future__ import annotations
-
 import html
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The family and the buttons for one piece of a prior: all of it, or one part of a mixture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING

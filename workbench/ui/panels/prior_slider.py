@@ -1,7 +1,5 @@
 """A slider with a typed field, for one constant of a distribution."""
 
-from __future__ import annotations
-
 import math
 
 from PySide6.QtCore import QObject, Qt, Signal

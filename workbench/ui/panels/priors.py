@@ -1,7 +1,5 @@
 """The Priors panel: a card for each line of the model that has something to adjust."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea

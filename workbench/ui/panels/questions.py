@@ -1,7 +1,5 @@
 """The Questions panel: each saved question with its answer."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Answers with their figures picked out. The user's own words are always escaped."""
 
-from __future__ import annotations
-
 import html
 
 from PySide6.QtCore import Qt

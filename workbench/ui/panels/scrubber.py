@@ -1,7 +1,5 @@
 """Under the Posterior plot: play the observations in, and toss a coin with one key."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The Setup panel: the form of an everyday analysis."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """What can be done to the selected cells, rows and columns."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """The headers of the data's grid. They paint themselves, because Qt's own look at every selected row to do so."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal

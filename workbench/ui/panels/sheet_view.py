@@ -1,7 +1,5 @@
 """The data's grid, with keys as in a spreadsheet."""
 
-from __future__ import annotations
-
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent

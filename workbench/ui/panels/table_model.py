@@ -1,7 +1,5 @@
 """The sheet as Qt's views see it: in the order of the sort, marked, and with a spare column and rows to type into."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

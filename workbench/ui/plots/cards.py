@@ -1,7 +1,5 @@
 """Playing cards, drawn from shapes so that no font needs to have the suits."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt

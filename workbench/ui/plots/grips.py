@@ -1,7 +1,5 @@
 """Things on a plot that the user can drag."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """One item that paints all of a figure's marks. An item for each would cost several times as much in a drag."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A widget that draws any figure. Items are kept from frame to frame, so a drag only changes their numbers."""
 
-from __future__ import annotations
-
 import html
 import math
 

@@ -1,7 +1,5 @@
 """A real window with nobody at it, in which every fault and every question is a failure."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The list of checks. Each works the window, and says what it found or raises `Failure`."""
 
-from __future__ import annotations
-
 import math
 import tomllib
 from collections.abc import Callable

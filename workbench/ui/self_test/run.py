@@ -1,7 +1,5 @@
 """Run the checks, and print a line for each."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import tempfile
