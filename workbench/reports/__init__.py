@@ -1,0 +1,1 @@
+"""Reports, draws and code for other programs."""
