@@ -1,5 +1,7 @@
 """Colours and style. Each idea has one colour everywhere, from the Okabe-Ito set."""
 
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from functools import cache
 
 from PySide6.QtCore import Qt
@@ -34,6 +36,16 @@ _COLOURS = {
 }
 
 _zoom = 1.0
+_on_paper = ContextVar("on paper", default=False)
+
+
+def on_paper() -> AbstractContextManager[object]:
+    """Meanwhile this thread paints for a file: in the light colours, and with nothing tied to a screen's pixels."""
+    return _on_paper.set(True)
+
+
+def is_on_paper() -> bool:
+    return _on_paper.get()
 
 
 def zoom() -> float:
@@ -59,7 +71,7 @@ def is_dark() -> bool:
 
 
 def colour(role: str, opacity: float = 1.0) -> QColor:
-    found = QColor(_COLOURS[role][is_dark()])
+    found = QColor(_COLOURS[role][not is_on_paper() and is_dark()])
     found.setAlphaF(opacity)
     return found
 

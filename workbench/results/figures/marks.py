@@ -116,6 +116,7 @@ class Figure:
     locked: bool = False
     """Whether the next figure is to keep these axes for as long as its curves can be seen on them."""
     x_axis: bool = True
+    title: str = ""
 
 
 def segments(x0: Array, y0: Array | float, x1: Array, y1: Array | float) -> tuple[Array, Array]:

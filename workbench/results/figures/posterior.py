@@ -15,6 +15,7 @@ from workbench.language.beliefs import handles_of
 from workbench.language.model import Parameter
 from workbench.results.figures.curves import Shape, beside, extent
 from workbench.results.figures.marks import Extent, Figure, Label, Line, Mark, padded, segments, steady
+from workbench.results.figures.paper import DRAG_HINT, WHOLE_PRIOR_HINT
 from workbench.results.figures.rivals import RivalCurves, rival_marks
 from workbench.results.view import View
 from workbench.results.wording import coarse_resolution, level_text, naming, rounded
@@ -61,7 +62,7 @@ def posterior_figure(
         marks |= before.marks("prior", "prior", 0.12, ceiling)
         in_view = bool(handles) and all(x_range[0] < x < x_range[1] for x, _ in handles)
         marks["prior label"] = before.label(
-            "Prior: drag the handles" if in_view else "Prior (see Whole prior)" if handles else "Prior",
+            "Prior" + (DRAG_HINT if in_view else WHOLE_PRIOR_HINT if handles else ""),
             "prior",
             side,
             ceiling,

@@ -14,6 +14,7 @@ from workbench.inference.statistics import DIVERGENT
 from workbench.language.syntax import quoted
 from workbench.results.figures.curves import extent
 from workbench.results.figures.marks import Dots, Extent, Figure, Line, Mark, padded, segments, steady
+from workbench.results.figures.paper import ROW_HINT
 from workbench.results.view import View
 from workbench.results.wording import element_label, level_text, naming, shortened, symbol_of, titled
 
@@ -48,7 +49,7 @@ def forest_figure(posterior: Posterior, view: View, earlier: Figure | None, held
     assert isinstance(medians, Dots)
     chosen = Dots(medians.x[place : place + 1], medians.y[place : place + 1], "data", max(medians.size + 1, 7))
     paged = f" Showing {len(names)} of {graph.size(quantity.node):,}." if graph.size(quantity.node) > len(names) else ""
-    caption = f"{figure.caption} Click a row to choose it.{paged}"
+    caption = f"{figure.caption}{ROW_HINT}{paged}"
     return replace(figure, marks={**figure.marks, "chosen": chosen}, caption=caption)
 
 

@@ -50,31 +50,36 @@ def _suit(suit: int) -> QPainterPath:
     return larger.inverted()[0].map(larger.map(shape).united(larger.map(stem)))
 
 
-@lru_cache(maxsize=128)
-def _face(card: int, width: int, height: int, ratio: float) -> QPixmap:
-    picture = QPixmap(QSize(width, height) * ratio)
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
+def _paint_face(painter: QPainter, card: int, width: int, height: int) -> None:
     (suit, place), font = divmod(card, len(RANKS)), QFont()
     ink = QColor(_RED if suit in (1, 2) else _BLACK)
     pips = _PIPS.get(place + 1) if height >= _LEAST_HEIGHT_FOR_PIPS else None
     font.setBold(True)
     font.setPixelSize(max(round(0.17 * height if pips else min(0.43 * height, 0.6 * width)), 1))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(_EDGE))
+    painter.setBrush(QColor(_PAPER))
+    painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, height - 1), 0.1 * width, 0.1 * width)
+    painter.setPen(ink)
+    painter.setFont(font)
+    painter.save()
+    for _ in range(2 if pips else 1):
+        painter.drawText(QPointF(0.07 * width, 0.03 * height + 0.9 * font.pixelSize()), RANKS[place])
+        painter.setTransform(QTransform(-1, 0, 0, -1, width, height), True)
+    painter.restore()
+    spots = [(0.5 + 0.15 * x, 0.5 + 0.21 * y) for x, y in pips] if pips else [(0.6, 0.72)]
+    size = height * (0.085 if pips and place else 0.2)
+    for x, y in spots:
+        painter.fillPath(QTransform(size, 0, 0, size, x * width, y * height).map(_suit(suit)), ink)
+
+
+@lru_cache(maxsize=128)
+def _face(card: int, width: int, height: int, ratio: float) -> QPixmap:
+    picture = QPixmap(QSize(width, height) * ratio)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(_EDGE))
-        painter.setBrush(QColor(_PAPER))
-        painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, height - 1), 0.1 * width, 0.1 * width)
-        painter.setPen(ink)
-        painter.setFont(font)
-        for _ in range(2 if pips else 1):
-            painter.drawText(QPointF(0.07 * width, 0.03 * height + 0.9 * font.pixelSize()), RANKS[place])
-            painter.setTransform(QTransform(-1, 0, 0, -1, width, height), True)
-        painter.resetTransform()
-        spots = [(0.5 + 0.15 * x, 0.5 + 0.21 * y) for x, y in pips] if pips else [(0.6, 0.72)]
-        size = height * (0.085 if pips and place else 0.2)
-        for x, y in spots:
-            painter.fillPath(QTransform(size, 0, 0, size, x * width, y * height).map(_suit(suit)), ink)
+        _paint_face(painter, card, width, height)
     return picture
 
 
@@ -90,7 +95,12 @@ def paint_cards(painter: QPainter, cards: Cards, room: QRectF) -> None:
     for place, card in enumerate(cards.order):
         row, column = divmod(place, cards.columns)
         corner = (first + QPointF(column * (width + gap), row * (height + gap))).toPoint()
-        painter.drawPixmap(corner, _face(card, int(width), int(height), painter.device().devicePixelRatioF()))
+        if theme.is_on_paper():
+            painter.translate(corner)
+            _paint_face(painter, card, int(width), int(height))
+            painter.translate(-corner)
+        else:
+            painter.drawPixmap(corner, _face(card, int(width), int(height), painter.device().devicePixelRatioF()))
         if place in cards.marked:
             painter.setPen(QPen(theme.colour(cards.role), min(max(gap, 4.0), 7.0)))
             painter.setBrush(theme.colour(cards.role, 0.2))

@@ -19,7 +19,7 @@ from workbench.ui import theme
 from workbench.ui.plots.cards import paint_cards
 
 # A jagged trace is hundreds of times slower to draw at any width but one device pixel, which 0 stands for.
-_WIDTHS = {"curve": 2.2, "dashed": 1.7, "dotted": 1.2, "thin": 1.4, "hair": 0, "bar": 4.5}
+_WIDTHS = {"curve": 2.2, "dashed": 1.7, "dotted": 1.2, "thin": 1.4, "hair": 0, "bar": 4.5, "printed hair": 0.6}
 _DASHES = {"dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
 _PATTERNS = {
     "long": (9, 3),
@@ -30,7 +30,7 @@ _PATTERNS = {
     "long short": (11, 2, 3.5, 2),
 }
 _PATTERN_WIDTH, _SWATCH = 1.4, 30
-_FAR_OUTSIDE = 3000
+_FAR_OUTSIDE, _PIECE = 3000, 12
 _STRAY_PIXELS = 0.12
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
@@ -110,6 +110,7 @@ class Brush:
 
     def __init__(self, figure: Figure, room: QRectF, zoom: float = 1.0) -> None:
         self.figure, self._room, self._zoom = figure, room, zoom
+        self._on_paper = theme.is_on_paper()
 
     def pixels(self, x: Array, y: Array) -> Array:
         (left, right), (bottom, top) = self.figure.x_range, self.figure.y_range
@@ -122,7 +123,9 @@ class Brush:
         marks = [
             mark for mark in (*self.figure.marks.values(), *overlay) if isinstance(mark, Label | Cards) or len(mark.x)
         ]
-        painter.setClipRect(self._room)
+        painter.setClipRect(
+            self._room, Qt.ClipOperation.IntersectClip if self._on_paper else Qt.ClipOperation.ReplaceClip
+        )
         for mark in marks:
             match mark:
                 case Line():
@@ -139,10 +142,15 @@ class Brush:
 
     def _line(self, painter: QPainter, line: Line) -> None:
         points = self.pixels(line.x, line.y)
-        painter.setRenderHint(_SMOOTH, line.style != "hair")
-        painter.setPen(_pen(theme.colour(line.role).rgba(), line.style, self._zoom))
+        painter.setRenderHint(_SMOOTH, line.style != "hair" or self._on_paper)
+        style = "printed hair" if line.style == "hair" and self._on_paper else line.style
+        painter.setPen(_pen(theme.colour(line.role).rgba(), style, self._zoom))
         if line.in_pairs:
             painter.drawLines(_polygon(points).toList())
+        elif style == "printed hair":
+            # A wide line that crosses itself is slow to paint, and short pieces seldom do.
+            for start in range(0, len(points) - 1, _PIECE):
+                painter.drawPolyline(_polygon(points[start : start + _PIECE + 1]))
         else:
             painter.drawPolyline(_polygon(points if line.style == "hair" else _thinned(points)))
         if line.arrow and (length := np.hypot(*(back := points[-2] - points[-1]))) > 1:
@@ -153,7 +161,7 @@ class Brush:
     def _area(self, painter: QPainter, area: Area) -> None:
         outline = self.pixels(np.concatenate([area.x, area.x[[-1, 0]]]), np.concatenate([area.y, [area.level] * 2]))
         # Bars need smoothing to look evenly spaced. Under a curve, the curve hides the edge.
-        painter.setRenderHint(_SMOOTH, len(area.x) > 3 and bool(area.x[2] == area.x[3]))
+        painter.setRenderHint(_SMOOTH, self._on_paper or (len(area.x) > 3 and bool(area.x[2] == area.x[3])))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(area.role, area.opacity))
         painter.drawPolygon(_polygon(outline))
@@ -183,7 +191,7 @@ class Brush:
         height, places = metrics.height(), np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)
         for label, (x, y) in zip(labels, self.pixels(*places.T).tolist(), strict=True):
             indent = _SWATCH * self._zoom if label.swatch else 0
-            width = metrics.horizontalAdvance(label.text) + 8 + indent
+            width = label_width(label, metrics.horizontalAdvance(label.text), self._zoom)
             x, y = x - label.anchor[0] * width, y - label.anchor[1] * (height + 8) + 4
             area = QRectF(max(min(x, room.width() - width), 0), max(min(y, room.height() - height), 0), width, height)
             taken.append(area := _clear_of(area, taken, room))
@@ -196,6 +204,10 @@ class Brush:
                 painter.drawLine(start, start + QPointF(indent - 4, 0))
             painter.setPen(theme.text_colour(label.role))
             painter.drawText(QPointF(area.left() + 4 + indent, area.top() + metrics.ascent()), label.text)
+
+
+def label_width(label: Label, text_width: float, zoom: float) -> float:
+    return text_width + 8 + _SWATCH * zoom * bool(label.swatch)
 
 
 def _clear_of(area: QRectF, taken: list[QRectF], room: QRectF) -> QRectF:

@@ -1,7 +1,6 @@
 """A widget that draws any figure. Items are kept from frame to frame, so a drag only changes their numbers."""
 
 import html
-import math
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,6 +9,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from workbench.results.figures.marks import Figure
+from workbench.results.figures.ticks import tick_step
 from workbench.results.wording import rounded
 from workbench.ui import theme
 from workbench.ui.plots.grid import GridView
@@ -18,8 +18,6 @@ from workbench.ui.widgets import ShortenedLine, configured, label
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
-    """Round ticks, as many as there is room for, each with just enough digits."""
-
     whole_numbers = False
 
     def paint(self, *arguments: object) -> None:
@@ -29,15 +27,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         if not high > low or not pixels > 0:
             return []
-        letters = max(len(text) for text in self.tickStrings([low, high], 1, (high - low) / 5))
-        room = theme.zoom() * (34 if self.orientation == "left" else 14 + 7 * letters)
-        least = max((high - low) * room / pixels, (high - low) / 12, 1.0 if self.whole_numbers else 0.0)
-        power = 10.0 ** math.floor(math.log10(least))
-        steps = [step * power for step in (1, 2, 5, 10)]
-        wanted = next(place for place, step in enumerate(steps) if step >= least)
-        # One tick alone gives no scale.
-        lonely = math.floor(high / steps[wanted]) <= math.ceil(low / steps[wanted])
-        return [(steps[wanted - (lonely and wanted > 0)], 0)]
+        return [(tick_step((low, high), pixels / theme.zoom(), self.orientation == "left", self.whole_numbers), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [rounded(value, spacing) for value in values]
