@@ -56,7 +56,7 @@ def test_a_kind_is_suggested_for_its_own_example_and_every_exhibit_draws(open_wi
         shown = user.exhibit(title)
         assert shown if isinstance(shown, dict) else shown.marks or shown.message
         user.window.grab()
-    user.command("Help on the analyses")
+    user.command("Help")
     assert user.find("help page").toPlainText().startswith(kinds()[kind].title)
 
 

@@ -94,6 +94,16 @@ def test_a_formula_in_focus_has_a_peak_of_its_own():
     assert (facts["Peak"], facts["Joint MAP"]) == (f"about {np.exp(-0.25):.2f}", "1.000")
 
 
+def test_the_curve_of_a_formula_has_no_ripples_to_move_its_peak():
+    def marginal(model):
+        return workbench.fit(model, None).posterior.marginal("q")
+
+    skewed, x = marginal("t ~ Normal(0, 0.5)\nq = exp(t)"), np.linspace(0.5, 2.5, 200)
+    assert skewed.density(x) == pytest.approx(stats.lognorm.pdf(x, 0.5), rel=1e-3)
+    assert skewed.peak == pytest.approx(np.exp(-0.25), abs=2e-3)
+    assert marginal("t ~ Beta(1, 1)\nq = 2 * t + 1").peak is None
+
+
 def test_draws_give_only_a_rough_peak():
     facts = dict(played("losses", UNKNOWN_SD.replace("InverseGamma(0.5, 0.005)", "HalfNormal(1)"), {"y": WINGS}).facts)
     assert facts["Peak"].startswith("about")

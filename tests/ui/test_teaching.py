@@ -1,5 +1,7 @@
 """Lessons in the window: their layout, the student's work, recording, and presenting."""
 
+from importlib.resources import files
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QToolBar
 from scipy import stats
 
 from tests.user import LEFT, pause, wait_until
+from workbench.lessons.demonstrations import demonstrations
 from workbench.lessons.panels import PANELS
 from workbench.lessons.script import read_lesson
 from workbench.project.file import open_project
@@ -348,3 +351,30 @@ def test_outside_a_lesson_the_clicker_works_the_observations_or_the_demonstratio
     assert user.watch() != after_one
     press(user, Key.Key_PageUp)
     assert user.watch() == after_one
+
+
+def test_help_opens_at_the_demonstration_or_else_the_lesson(open_window):
+    user = open_window()
+    for lesson, heading in (("08-finding-the-map", "Gradient ascent"), ("03-a-rate", "Lessons and presenting")):
+        user.lesson(lesson)
+        user.command("Help")
+        assert user.find("help page").toPlainText().startswith(heading)
+    pages = files("workbench.resources") / "help"
+    assert all((pages / f"{kind.help_page}.md").is_file() for kind in demonstrations().values())
+
+
+def test_another_view_of_a_run_keeps_its_steps(open_window):
+    user = open_window()
+    user.lesson("06-two-views")
+    player = user.window.demonstration.player
+    player.step(30)
+    user.watch()
+    words = player.frame.words
+    assert words.startswith("Data set 31 ")
+    for plot in ("Intervals", "Estimates"):
+        user.choose("demonstration plot", plot)
+        user.watch()
+    assert player.frame.words == words
+    user.enter("demonstration n", 20)
+    user.watch()
+    assert player.frame.words.startswith("Data set 1 ")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -18,6 +19,12 @@ from workbench.project.document import Settings, Showing
 _FRAME_MS = 20
 # After a stall, the animation goes on from where it was.
 _LONGEST_FRAME_SECONDS = 0.1
+
+
+def _run_of(made_for: tuple[Any, ...], kind: type[Demonstration]) -> tuple[object, ...]:
+    """All that decides the steps. The same seed takes them again, to show them in another way."""
+    showing, *inputs = made_for
+    return showing.name, {name: value for name, value in showing.settings.items() if name not in kind.looks}, *inputs
 
 
 class Player(QObject):
@@ -174,6 +181,8 @@ class Player(QObject):
         steps = int(self._owed) if kind.speeds else 0
         if made_for == self._made_for and not (running and steps):
             return None
+        if self._running and not running and _run_of(made_for, kind) == _run_of(self._made_for, kind):
+            self._start_at = self.taken
         self._made_for, self._owed, self.busy = made_for, self._owed - steps, True
         first, self._start_at = showing.steps if self._start_at is None else self._start_at, None
         count = steps + (first if kind.speeds and not running else 0)

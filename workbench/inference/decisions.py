@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from workbench.expressions.operations import Array
-from workbench.inference.draws import Cells
 from workbench.inference.marginals import Marginal
 
 _FAR_CHANCES = np.geomspace(1e-14, 1e-6, 60)
@@ -16,16 +15,6 @@ def chance_within(marginal: Marginal, low: Any, high: Any) -> Array:
     """With both ends included."""
     with np.errstate(all="ignore"):
         return np.asarray(np.clip(marginal.cdf(high) - marginal.cdf(np.nextafter(low, -np.inf)), 0, 1))
-
-
-def peak_of(marginal: Marginal) -> float | None:
-    """A fine grid's smoothed density has ripples that move its top. Its CDF has none."""
-    if not isinstance(marginal, Cells) or marginal.discrete:
-        return marginal.peak
-    x, reach = marginal.quantile(np.linspace(0, 1, 2001)), marginal.width / 50
-    chances = chance_within(marginal, x - reach, x + reach)
-    is_single = np.ptp(x[chances > (1 - 1e-3) * chances.max()]) < marginal.width / 2
-    return float(x[chances.argmax()]) if is_single else None
 
 
 def _areas_under(marginal: Marginal, low: Array, high: Array) -> Array:

@@ -72,6 +72,9 @@ class Points(Marginal):
             return np.asarray(self.cdf(x) - self.cdf(np.asarray(x) - 0.5))
         return np.asarray(np.interp(x, *self._smooth, left=0, right=0))
 
+    def _chances_below(self, edges: Array) -> Array:
+        return np.asarray(self._running_total[np.searchsorted(self._table[0], edges)])
+
     @property
     def _bandwidth(self) -> float:
         """Silverman's rule, widened to suit the kernel."""
@@ -90,7 +93,7 @@ class Points(Marginal):
         step = (edges[-1] - edges[0]) / _BINS
         if not 0 < step < np.inf or not bandwidth > 0:
             return np.array([self.median, self.median]), np.zeros(2)
-        masses = np.diff(self._running_total[np.searchsorted(self._table[0], edges)])
+        masses = np.diff(self._chances_below(edges))
         reach = min(int(_KERNEL_REACH * bandwidth / step) + 1, _BINS)
         squares = (np.arange(-reach, reach + 1) * step / bandwidth) ** 2
         # A fourth-order kernel can be wide enough to smooth the noise away without flattening the peak.
@@ -185,6 +188,16 @@ class Cells(Points):
     @property
     def _bandwidth(self) -> float:
         return 0.04 * self.width
+
+    def _chances_below(self, edges: Array) -> Array:
+        """Counting whole cells into bins would leave ripples, which move the peak."""
+        return np.concatenate([[0.0] if edges[0] <= self.bounds[0] else self.cdf(edges[:1]), self.cdf(edges[1:])])
+
+    @cached_property
+    def peak(self) -> float | None:
+        grid, heights = self._smooth
+        is_single = self.discrete or np.ptp(grid[heights >= (1 - 1e-3) * heights.max()]) < self.width / 2
+        return super().peak if is_single else None
 
     def cdf(self, x: Any) -> Array:
         values, _, chances, _ = self._table

@@ -63,6 +63,9 @@ class Demonstration:
 
     name: ClassVar[str]
     title: ClassVar[str]
+    help_page: ClassVar[str]
+    looks: ClassVar[tuple[str, ...]] = ()
+    """The settings that change only what is shown of a run, so that its steps are kept."""
     uses_model: ClassVar[bool] = True
     speeds: ClassVar[tuple[int, ...]] = (1, 3, 10, 30, 300, 3000)
     """The steps a second that are offered. A demonstration that does not move has none."""

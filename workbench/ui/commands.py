@@ -132,6 +132,6 @@ def _view(window: MainWindow) -> list[Command]:
         ),
         Command("View", "Reset the layout", window.reset_layout, starts_group=True),
         *window.presentation.commands(),
-        Command("Help", "Help on the analyses", window.show_help, "F1"),
+        Command("Help", "Help", lambda: window.show_help(window.teaching.help_page), "F1"),
         Command("Help", "About Bayes Workbench", partial(window.prompts.tell, "About", _ABOUT)),
     ]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.inference.job import Job, Progress
 from workbench.lessons.script import SUFFIX, Lesson, bundled_lesson, lesson_titles, read_lesson
-from workbench.lessons.walk import Walk
+from workbench.lessons.visit import Visit
 from workbench.phrases import listed
 from workbench.project.history import History
 from workbench.ui import theme
@@ -31,7 +31,7 @@ class Teaching(QObject):
         self.panel = LessonPanel(self.controller)
         self.lesson: Lesson | None = None
         self.place = 0
-        self._walk: Walk | None = None
+        self._visit: Visit | None = None
         """It outlasts the lesson, for the sake of what was typed in it."""
         self._history: History | None = None
         """That of the project in which the steps are edits."""
@@ -83,6 +83,14 @@ class Teaching(QObject):
         elif "demonstration" not in stage.shown:
             stage.show_only({"demonstration"} | (stage.shown & {"lesson"}))
 
+    @property
+    def help_page(self) -> str | None:
+        """That of the demonstration on screen, or else of lessons if one is open."""
+        panel = self.window.demonstration
+        if panel.isVisible() and (showing := panel.player.showing) and (kind := panel.player.kinds.get(showing.name)):
+            return kind.help_page
+        return "teaching" if self.lesson or self.window.presentation.active else None
+
     # Opening
 
     def _choose_file(self) -> None:
@@ -110,25 +118,25 @@ class Teaching(QObject):
 
     def play(self, lesson: Lesson, place: int = 0) -> None:
         def begin() -> None:
-            self.lesson, self._walk = lesson, Walk(lesson)
+            self.lesson, self._visit = lesson, Visit(lesson)
             self._open(place)
 
         self.files.guard(begin)
 
     def _open(self, place: int) -> None:
-        assert self._walk
+        assert self._visit
         self._history = None
-        self._walk.typed.clear()
-        self.files.take(self._walk.documents[place])
+        self._visit.typed.clear()
+        self.files.take(self._visit.documents[place])
         self._history = self.controller.history
         self._show(place)
 
     # Steps
 
     @property
-    def _here(self) -> Walk | None:
+    def _here(self) -> Visit | None:
         """Unless another project has been opened since."""
-        return self._walk if self.controller.history is self._history else None
+        return self._visit if self.controller.history is self._history else None
 
     def go_to(self, place: int, afresh: bool = False) -> None:
         """A step in which the student has typed is shown as they left it."""
@@ -156,21 +164,21 @@ class Teaching(QObject):
         return self.files.changed.emit()
 
     def _put(self, place: int, afresh: bool) -> None:
-        assert self._walk
-        given = self._walk.documents[place]
-        self.controller.put(f"Go to step {place + 1}", given if afresh else self._walk.typed.get(place, given))
+        assert self._visit
+        given = self._visit.documents[place]
+        self.controller.put(f"Go to step {place + 1}", given if afresh else self._visit.typed.get(place, given))
         if afresh:
             self.window.demonstration.player.restart()
             self._show(place)
 
     def _follow(self) -> None:
         """Undo and Redo move between steps too."""
-        before, self._seen, walk = self._seen, self.controller.document, self._here
-        if walk is None or (place := walk.place_of(self._seen)) is None or place == self.place:
+        before, self._seen, visit = self._seen, self.controller.document, self._here
+        if visit is None or (place := visit.place_of(self._seen)) is None or place == self.place:
             return
-        if walk.has_work(before):
-            walk.typed[self.place] = before
-        walk.typed.pop(place, None)
+        if visit.has_work(before):
+            visit.typed[self.place] = before
+        visit.typed.pop(place, None)
         self._show(place)
 
     def _show(self, place: int) -> None:
@@ -193,14 +201,14 @@ class Teaching(QObject):
     # Keeping work
 
     def _is_disposable(self) -> bool:
-        walk = self._here if self.lesson and not self.files.has_file else None
-        return walk is not None and not walk.has_work(self.controller.document)
+        visit = self._here if self.lesson and not self.files.has_file else None
+        return visit is not None and not visit.has_work(self.controller.document)
 
     def _may_let_go(self) -> bool:
-        walk = self._here
-        if not walk or not walk.typed:
+        visit = self._here
+        if not visit or not visit.typed:
             return True
-        places = sorted(walk.typed)
+        places = sorted(visit.typed)
         steps = f"step{'s' * (len(places) > 1)} {listed(str(place + 1) for place in places)}"
         question = f"What you typed in {steps} of the lesson is not saved. To keep it, go back there and save."
         answers = {"back": f"Go back to step {places[0] + 1}", "discard": "Don't save"}

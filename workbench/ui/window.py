@@ -150,11 +150,12 @@ class MainWindow(QMainWindow):
     def reset_layout(self) -> None:
         self.arrangement.reset() if self.stage.behind is None else self.stage.fit()
 
-    def show_help(self) -> None:
+    def show_help(self, page: str | None = None) -> None:
+        """By default, at the page of the analysis."""
         from workbench.ui.dialogs.help import Help
 
         self._help, form = self._help or Help(self), self.controller.analysis.form
-        self._help.show_page(form.kind if form else None)
+        self._help.show_page(page or (form.kind if form else None))
 
     def choose_file(self) -> None:
         kinds = f"Projects, lessons and data (*{SUFFIX} *{LESSON_SUFFIX} {DATA_FILES})"

@@ -19,6 +19,7 @@ _TICKS = tuple((float(power), f"{10**power:,}") for power in range(5))
 
 class Averaging(Demonstration):
     name, title = "averaging", "The average of draws"
+    help_page = "samplers"
     speeds = (3, 30, 100, 500)
 
     def begin(self, job: Job) -> None:

@@ -34,6 +34,7 @@ def _whole_people(shares: Array) -> Array:
 class Diagnosis(Demonstration):
     name = "diagnosis"
     title = "A diagnostic test"
+    help_page = "bayes-theorem"
     uses_model = False
     speeds = ()
 

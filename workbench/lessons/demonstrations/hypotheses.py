@@ -71,6 +71,7 @@ def _mixture(hypotheses: str, weighting: str, family: str, most: float) -> str:
 class Hypotheses(Demonstration):
     name = "hypotheses"
     title = "A handful of hypotheses"
+    help_page = "bayes-theorem"
     uses_model = False
     speeds = ()
 

@@ -15,6 +15,7 @@ _ROLES = {"Equal-tailed": "muted", "Shortest": "chain 2"}
 
 class Intervals(Demonstration):
     name, title = "intervals", "Many intervals"
+    help_page = "summaries"
     speeds = ()
 
     def begin(self, job: Job) -> None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from workbench.expressions.operations import Array
-from workbench.inference.decisions import absolute_loss, chance_within, peak_of
+from workbench.inference.decisions import absolute_loss, chance_within
 from workbench.inference.draws import Points
 from workbench.inference.job import Job
 from workbench.lessons.demonstration import Demonstration, Frame
@@ -20,6 +20,7 @@ _LOSS_ROLE = "chain 2"
 
 class Losses(Demonstration):
     name, title = "losses", "Mean, median and MAP"
+    help_page = "summaries"
     speeds = ()
 
     def begin(self, job: Job) -> None:
@@ -42,7 +43,7 @@ class Losses(Demonstration):
         self._summaries = {"Mean": marginal.mean, "Median": marginal.median}
         self._alone = posterior.structure.parameters == (quantity,) and posterior.structure.dimension == 1
         # A marginal's peak is not the MAP once other unknowns are averaged out, or the scale is changed.
-        self._summaries |= {"MAP": joint} if self._alone else {"Peak": peak_of(marginal), "Joint MAP": joint}
+        self._summaries |= {"MAP": joint} if self._alone else {"Peak": marginal.peak, "Joint MAP": joint}
 
     def _expected(self, guesses: Array) -> Array:
         marginal = self._focus.marginal

@@ -8,6 +8,7 @@ from workbench.lessons.weighing import weighed, weighing_frame
 class OwnHypotheses(Demonstration):
     name = "own-hypotheses"
     title = "The hypotheses in your prior"
+    help_page = "bayes-theorem"
     speeds = ()
 
     def begin(self, job: Job) -> None:

@@ -21,6 +21,7 @@ _FOOTSTEPS = 25
 
 class Sampler(Demonstration):
     name, title = "sampler", "A sampler at work"
+    help_page = "samplers"
     speeds = (1, 3, 10, 30, 100, 500)
 
     def begin(self, job: Job) -> None:

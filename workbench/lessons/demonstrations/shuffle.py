@@ -26,6 +26,8 @@ def _name(card: int) -> str:
 class Shuffle(Demonstration):
     name = "shuffle"
     title = "The weighted shuffle"
+    help_page = "shuffle"
+    looks = ("show",)
     uses_model = False
     speeds = (1, 3, 10, 30, 300, 3000, 30_000)
     long_run = 500_000

@@ -21,6 +21,8 @@ _SOURCES = {"fixed": "Held fixed", "prior": "From the prior"}
 
 class TwoViews(Demonstration):
     name, title = "two-views", "Two views of estimation"
+    help_page = "two-views"
+    looks = ("plot", "interval")
     speeds = (1, 3, 10, 100, 1000)
     long_run = 10_000
 

@@ -15,6 +15,7 @@ _ROLES = ("chain 2", "chain 0", "chain 3")
 
 class Widths(Demonstration):
     name, title = "widths", "Three proposal widths"
+    help_page = "samplers"
     long_run = 50_000
     beside = False
 

@@ -7,7 +7,7 @@ from workbench.project.document import Document
 from workbench.project.opening import is_users_own
 
 
-class Walk:
+class Visit:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.documents = [step.document.with_analysis(identity=object()) for step in lesson.steps]
