@@ -13,7 +13,8 @@ def test_a_bad_cell_is_named_and_the_last_result_stays_marked_out_of_date(open_w
     user.type_cells(["1.7x"], row=2)
     assert all(part in user.read("data problem") for part in ("row 3", "wing length (mm)", "1.7x"))
     assert user.table == before
-    assert user.veiled() == {"posterior", "predictive", "trace", "histogram", "answer", "checks", "questions"}
+    plots = {"posterior", "predictive", "trace", "histogram"}
+    assert user.veiled() == plots | {"answer", "checks", "questions", "formula"}
     assert "out of date" in user.read("status")
     user.type_cells(["NA"], row=2)
     assert not user.veiled()

@@ -347,7 +347,9 @@ class Controller(QObject):
             # The choices that were left open now stay put, so a question does not move as the prior does.
             self.history.document = self.document.with_analysis(view=scene.view)
         self.scene_changed.emit(scene)
-        if inputs == self.inputs and not scene.result.preview and self.status.state in (State.WORKING, State.PREVIEW):
+        # While a preview is in hand, further edits pass without a change of status.
+        settled = inputs == self.inputs and not scene.result.preview and not self._previewing
+        if settled and self.status.state in (State.WORKING, State.PREVIEW):
             self._answered()
 
     def _answered(self) -> None:
