@@ -1,4 +1,4 @@
-"""Bayes Workbench: offline Bayesian inference. `fit`, `analyse` and `compare` are the doors from Python."""
+"""Bayes Workbench: offline Bayesian inference. `fit`, `analyse`, `compare` and `report` are the doors from Python."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from workbench.results.fitting import fit
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "analyse", "compare", "fit"]
+__all__ = ["InputError", "analyse", "compare", "fit", "report"]
 
 _HOMES = {
     "analyse": "workbench.analyses.running",
     "compare": "workbench.project.comparing",
     "fit": "workbench.results.fitting",
+    "report": "workbench.cli.report",
     "InputError": "workbench.errors",
 }
 

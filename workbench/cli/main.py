@@ -12,6 +12,7 @@ from workbench import __version__
 from workbench.cli.reading import add_reading_options
 from workbench.errors import InputError
 from workbench.inference.options import METHODS, FitOptions
+from workbench.reports.choices import SECTIONS
 
 PROGRAM = "bayes-workbench"
 
@@ -72,6 +73,16 @@ def _compare_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _report_parser() -> argparse.ArgumentParser:
+    parser = _Parser(f"{PROGRAM} report", description="Write a report of a project. It needs no display.")
+    parser.add_argument("project", type=Path, metavar="PROJECT.bayes")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="ending in .html, .pdf or .docx")
+    parser.add_argument("--analysis", metavar="NAME", help="only this one; default: the whole project")
+    parser.add_argument("--sections", default=",".join(SECTIONS), metavar="LIST", help="default: %(default)s")
+    parser.add_argument("--short", action="store_true", help="one page, by default on the analysis that was on screen")
+    return parser
+
+
 def _self_test_parser() -> argparse.ArgumentParser:
     parser = _Parser(f"{PROGRAM} self-test", description="Open every example and lesson, and check each result.")
     parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="also save a picture of each")
@@ -116,6 +127,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from workbench.cli.compare import run_compare
 
             return run_compare(given)
+        if arguments[:1] == ["report"]:
+            given = _report_parser().parse_args(arguments[1:])
+            from workbench.cli.report import report
+
+            sections = given.sections.replace(",", " ").split()
+            report(given.project, given.out, analysis=given.analysis, sections=sections, short=given.short)
+            return 0
         if arguments[:1] == ["self-test"]:
             given = _self_test_parser().parse_args(arguments[1:])
             from workbench.cli.self_test import run_self_test

@@ -41,11 +41,11 @@ def _loads(library: str) -> bool:
     return True
 
 
-def check_window_can_open() -> None:
+def check_window_can_open(platform: str = "") -> None:
     if sys.platform != "linux":
         return
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    platform = os.environ.get("QT_QPA_PLATFORM") or usual
+    platform = platform or os.environ.get("QT_QPA_PLATFORM") or usual
     needed = _FOR_QT | {"xcb": _FOR_X11, "wayland": _FOR_WAYLAND}.get(platform, {})
     if missing := {library: package for library, package in needed.items() if not _loads(library)}:
         raise InputError(

@@ -21,6 +21,7 @@ _DIGITS = "0123456789"
 _DIGIT = re.compile("[0-9]")
 _RELATIONS, _SIGNS = set("=∼~∝≈≠≤≥<>→⇒∈≡"), set("+−-×·⋅±")
 _MARGIN = 1.5
+_INDENT = 0.9 * SIZE
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,23 @@ class _Layout:
 
 def jointed(latex: str, colour: str = "black") -> Jointed:
     return Jointed(latex, tuple(tuple(typeset(piece, colour) for piece in clause) for clause in clauses(latex)))
+
+
+def lines_of(formula: Typeset | Jointed, room: float) -> list[tuple[float, list[Typeset]]]:
+    """Its lines in so much room, each with its indent."""
+    lines: list[tuple[float, list[Typeset]]] = [(0, [])]
+    used = 0.0
+    for place, clause in enumerate(formula.clauses if isinstance(formula, Jointed) else ((formula,),)):
+        whole = sum(each.width for each in clause)
+        for order, piece in enumerate(clause):
+            # A clause moves down whole, unless that would leave a lone symbol behind and still need breaking.
+            moves = not order and (place > 1 or whole + _INDENT <= room)
+            if lines[-1][1] and used + (whole if moves else piece.width) > room:
+                used = min(_INDENT * (2 if order else 1), max(room - piece.width, 0))
+                lines.append((used, []))
+            lines[-1][1].append(piece)
+            used += piece.width
+    return [line for line in lines if line[1]]
 
 
 @lru_cache(maxsize=512)

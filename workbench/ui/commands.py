@@ -55,6 +55,7 @@ def _file(window: MainWindow) -> list[Command]:
         Command("File", "Save as…", files.save_as, "Ctrl+Shift+S"),
         Command("File", "Open a model…", files.choose_model, "Ctrl+Shift+O", starts_group=True),
         Command("File", "Save the model as…", files.save_model),
+        *window.reporter.commands(),
         Command("File", "Quit", window.close, "Ctrl+Q", starts_group=True),
     ]
 
@@ -64,6 +65,7 @@ def _edit(window: MainWindow) -> list[Command]:
     return [
         Command("Edit", "Undo", controller.undo, _Key.Undo, "mdi6.undo", lambda: controller.history.past),
         Command("Edit", "Redo", controller.redo, _Key.Redo, "mdi6.redo", lambda: controller.history.future),
+        *window.share_menus.commands(),
         *window.importing.commands(),
         *window.data.commands(),
         *experiment_commands(window),

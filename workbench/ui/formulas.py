@@ -8,12 +8,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.results.typesetting import SIZE, Jointed, Typeset
+from workbench.results.typesetting import SIZE, Jointed, Typeset, lines_of
 from workbench.ui.widgets import configured
 
 _GAP = 4
 _BESIDE_TEXT = 1.05
-_INDENT = 0.9 * SIZE
 
 
 class Formulas(QWidget):
@@ -39,7 +38,7 @@ class Formulas(QWidget):
         """Only a piece that is wider than a whole line is made smaller."""
         found, top, usual = [], _GAP / 2, _BESIDE_TEXT * self.fontMetrics().height() / SIZE
         for formula in self.formulas:
-            for indent, pieces in _lines(formula, width / usual):
+            for indent, pieces in lines_of(formula, width / usual):
                 scale = min(usual, max(width, 1) / (indent + sum(each.width for each in pieces)))
                 left, base = indent * scale, round(top + scale * max(each.ascent for each in pieces))
                 for each in pieces:
@@ -83,20 +82,3 @@ def _picture(piece: Typeset, scale: float, above: int, ratio: float) -> QPixmap:
         QSvgRenderer(piece.svg).render(painter, box)
     picture.setDevicePixelRatio(ratio)
     return picture
-
-
-def _lines(formula: Typeset | Jointed, room: float) -> list[tuple[float, list[Typeset]]]:
-    """Each with its indent."""
-    lines: list[tuple[float, list[Typeset]]] = [(0, [])]
-    used = 0.0
-    for place, clause in enumerate(formula.clauses if isinstance(formula, Jointed) else ((formula,),)):
-        whole = sum(each.width for each in clause)
-        for order, piece in enumerate(clause):
-            # A clause moves down whole, unless that would leave a lone symbol behind and still need breaking.
-            moves = not order and (place > 1 or whole + _INDENT <= room)
-            if lines[-1][1] and used + (whole if moves else piece.width) > room:
-                used = min(_INDENT * (2 if order else 1), max(room - piece.width, 0))
-                lines.append((used, []))
-            lines[-1][1].append(piece)
-            used += piece.width
-    return [line for line in lines if line[1]]

@@ -40,6 +40,8 @@ from workbench.ui.presentation import Presentation
 from workbench.ui.prompts import Prompts
 from workbench.ui.recording import Recording
 from workbench.ui.recovery import Recovery
+from workbench.ui.reporting.reporter import Reporter
+from workbench.ui.share_menus import ShareMenus
 from workbench.ui.stage import Stage
 from workbench.ui.status_bar import StatusBar
 from workbench.ui.tabs import AnalysisTabs
@@ -101,6 +103,8 @@ class MainWindow(QMainWindow):
         self.docks["lesson"] = Dock(self.teaching.panel, self)
         self.recording = Recording(self, home / "recovery")
         self.stage, self.presentation = Stage(self, self.docks), Presentation(self)
+        self.reporter = Reporter(self)
+        self.share_menus = ShareMenus(self)
         self.menus = Menus(self)
         self.teaching.list_demonstrations(self.menus.by_path["Lessons"])
         Clicker(self)
@@ -119,6 +123,7 @@ class MainWindow(QMainWindow):
         self.setup.question_wanted.connect(self.tabs.add)
         self.answer.question_wanted.connect(self.questions.ask)
         self.questions.wanted.connect(self.show_panel)
+        priors.wanted.connect(self.show_panel)
         checks.wanted.connect(self.show_panel)
         checks.rows_wanted.connect(self.data.sheet.show_rows)
         self.learning.simulate.clicked.connect(lambda: simulate(self))
@@ -168,6 +173,7 @@ class MainWindow(QMainWindow):
 
     def stop(self) -> None:
         self.files.stop()
+        self.reporter.stop()
         self.compare.comparing.stop()
         self.demonstration.player.stop()
         self.scrubber.scrubbing.pause()
@@ -217,6 +223,8 @@ class MainWindow(QMainWindow):
         self.demonstration.player.close()
         self.scrubber.scrubbing.pause()
         self.learning.runner.close()
+        self.reporter.runner.close()
         self.controller.close()
+        self.reporter.runner.join(_CLOSING_SECONDS)
         self.learning.runner.join(_CLOSING_SECONDS)
         self.close()

@@ -1,0 +1,1 @@
+"""Reports in the window, and the parts of them that need Qt."""
