@@ -1,12 +1,14 @@
 """A table as text for a spreadsheet: a CSV file, or a block for the clipboard."""
 
+import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from workbench.data.guarding import guarded
+from workbench.data.guarding import guarded, unguarded
 from workbench.data.saving import replacing
 from workbench.data.table import Column, Rows, Table, number_text
 
@@ -22,7 +24,7 @@ def _quoted(text: str, splits: re.Pattern[str]) -> str:
 
 def _cells(column: Column, rows: Rows, for_file: bool) -> list[str]:
     def cell(text: str) -> str:
-        return _quoted(guarded(text), _SPLITS_A_CSV_CELL) if for_file else _quoted(text, _SPLITS_A_COPIED_CELL)
+        return _quoted(guarded(text), _SPLITS_A_CSV_CELL if for_file else _SPLITS_A_COPIED_CELL)
 
     values = np.full(len(rows), np.nan)
     values[rows < column.rows] = column.values[rows[rows < column.rows]]
@@ -53,6 +55,15 @@ def copied_text(columns: Sequence[Column], rows: Rows) -> str:
     text = "\n".join("\n".join(lines) for lines in _lines(columns, rows, for_file=False))
     # A last line feed only ends a row, so an empty row at the end needs one more.
     return text + "\n" if text[-1:] in ("", "\n") else text
+
+
+def copied_names(columns: Sequence[Column]) -> str:
+    return "\t".join(_quoted(guarded(column.name), _SPLITS_A_COPIED_CELL) for column in columns) + "\n"
+
+
+def copied_cells(text: str) -> list[list[str]]:
+    """The cells that `copied_text` was given."""
+    return [list(map(unguarded, row)) or [""] for row in csv.reader(io.StringIO(text), delimiter="\t")]
 
 
 def plain_csv(table: Table) -> str:

@@ -9,12 +9,12 @@ from workbench.inference.sampled import Sampled
 from workbench.inference.solve import can_sample
 from workbench.language.model import Model
 from workbench.results.figures.chains import Paths, chain_figure, histogram_figure
-from workbench.results.figures.marks import Figure
+from workbench.results.figures.marks import Figure, steady
 from workbench.results.figures.overlays import with_overlays
 from workbench.results.figures.posterior import posterior_figure
 from workbench.results.figures.predictive import predictive_figure
 from workbench.results.figures.several import forest_figure, forest_names, joint_figure
-from workbench.results.play import with_ghost
+from workbench.results.play import with_ghost, with_room_for
 from workbench.results.result import Result
 from workbench.results.rivals import Comparison
 from workbench.results.truth import with_level_truth, with_true_points, with_upright_truth
@@ -29,6 +29,14 @@ def panel_figure(
     if name in ("trace", "histogram"):
         return with_chain_truth(name, _chains(name, result, view, earlier), result.model, view)
     frame = None if result.preview else _frame(name, result, view)
+    if frame and comparison and name == "posterior" and view.plot == "density":
+        frame = with_room_for(
+            frame, [each.prior for each in comparison.curves], earlier if comparison.pending else None
+        )
+    if frame and earlier and earlier.locked:
+        # Each toss starts a new play, whose own axes would hide that the curve has grown.
+        frame = Figure({}, steady(frame.x_range, earlier, "x", False), steady(frame.y_range, earlier, "y", False))
+    frame = earlier if frame and earlier and earlier.fixed else frame
     figure = _plain(name, result, prior, view, frame or earlier, result.preview or frame is not None, comparison)
     if name == "predictive":
         return figure

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from workbench.inference.chains import Chains
 from workbench.inference.priors import prior_marginal
@@ -11,6 +12,7 @@ from workbench.results import answer
 from workbench.results.asking import reply_or_reason
 from workbench.results.bayes_factor import BayesFactor
 from workbench.results.figures.chains import Paths, chain_figure, histogram_figure
+from workbench.results.figures.edits import edited
 from workbench.results.figures.marks import Figure
 from workbench.results.interpretation import Exhibit
 from workbench.results.plots import panel_figure, with_chain_truth
@@ -141,14 +143,20 @@ def build_scene(
     assert question is not None
     marginal, prior = posterior.marginal(focus), prior_marginal(result.model, focus)
 
+    def draw(name: str, before: Figure | None) -> Figure:
+        if name == "posterior" and (exhibit := exhibits.get(str(view.plot))):
+            return exhibit.build(posterior, view, before, result.preview)
+        return panel_figure(name, result, prior, view, before, comparison)
+
     figures = {}
     sources = {name: earlier.sources[name] if earlier and name in resting else result for name in _WORDS}
     said = earlier if "conclusions" in resting else None
     for name, depends in _DEPENDS.items():
         same_axes = earlier is not None and depends(earlier.view)[0] == depends(view)[0]
         before = earlier.figures[name] if earlier and same_axes and not earlier.figures[name].message else None
-        before = before and replace(before, locked=locked)
+        before = before and replace(before.unedited or before, locked=locked)
         unchanged = earlier is not None and depends(earlier.view) == depends(view)
+        unchanged = unchanged and earlier is not None and earlier.view.edits == view.edits
         if earlier and name == "posterior":
             # A check's plot comes after its posterior, and may answer the user's question.
             if str(view.plot).startswith(PLOT_PREFIX):
@@ -157,10 +165,9 @@ def build_scene(
             unchanged = unchanged and view.plot != PLOT and (view.plot != "density" or rivals == earlier.rivals)
         if earlier and unchanged and (name in resting or _same_source(name, result, earlier.sources[name])):
             figures[name], sources[name] = earlier.figures[name], earlier.sources[name] if name in resting else result
-        elif name == "posterior" and (exhibit := exhibits.get(str(view.plot))):
-            figures[name], sources[name] = exhibit.build(posterior, view, before, result.preview), result
         else:
-            figures[name], sources[name] = panel_figure(name, result, prior, view, before, comparison), result
+            drawn = draw(name, before)
+            figures[name], sources[name] = edited(drawn, _subject(name, view), view.edits, partial(draw, name)), result
     return Scene(
         result,
         view,
@@ -179,6 +186,14 @@ def build_scene(
     )
 
 
+def _subject(name: str, view: View) -> str:
+    """What a panel's plot is of."""
+    if name == "posterior":
+        quantities = {"density": [view.focus], "joint": [view.focus, view.partner]}.get(str(view.plot), [])
+        return " ".join(map(str, [view.plot, *quantities]))
+    return f"{name} {view.outcome if name == 'predictive' else view.focus}"
+
+
 def _same_source(name: str, result: Result, earlier: Result) -> bool:
     if name == "trace" and result.sampled and earlier.sampled:
         return result.sampled.chains is earlier.sampled.chains
@@ -191,9 +206,13 @@ def running_figures(chains: Chains, planned: int, view: View, earlier: Figures) 
     model = chains.density.model
     focus = _focus(model, view)
     paths = Paths.of(chains, focus, naming(model.structure, focus), planned)
-    before = {name: figure for name, figure in earlier.items() if not figure.message}
+    before = {name: figure.unedited or figure for name, figure in earlier.items() if not figure.message}
     figures = {
         "trace": chain_figure(paths, view.chain_plot, before.get("trace"), False),
         "histogram": histogram_figure(paths, None, None, before.get("histogram"), False),
     }
-    return {name: with_chain_truth(name, each, model, replace(view, focus=focus)) for name, each in figures.items()}
+    view = replace(view, focus=focus)
+    return {
+        name: edited(with_chain_truth(name, each, model, view), _subject(name, view), view.edits)
+        for name, each in figures.items()
+    }

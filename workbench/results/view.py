@@ -8,6 +8,7 @@ from workbench.inference.marginals import Interval, Marginal
 from workbench.language.model import Parameter, Structure
 from workbench.language.script import Script
 from workbench.language.syntax import names_in
+from workbench.results.figures.edits import PlotEdit
 from workbench.results.query import Query
 from workbench.results.truth import Truth
 
@@ -62,6 +63,7 @@ class View:
     """Keys of `OVERLAYS`."""
     grid_points: int = 10
     truth: Truth | None = None
+    edits: tuple[PlotEdit, ...] = ()
 
     def __post_init__(self) -> None:
         check_level(self.level)

@@ -12,7 +12,7 @@ from workbench.inference.draws import Points
 from workbench.inference.marginals import Marginal
 from workbench.inference.statistics import DIVERGENT
 from workbench.phrases import counted
-from workbench.results.figures.curves import Shape, count_edges, extent
+from workbench.results.figures.curves import Shape, count_edges, extent, height_of
 from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, bars, padded, segments, steady
 from workbench.results.wording import Naming, rounded
 
@@ -152,4 +152,6 @@ def histogram_figure(
         marks["divergences"] = Dots(at, np.zeros(len(at)), "problem", 5)
     caption = f"{paths.draws.size:,} draws" + (", reweighted" if weights is not None else "")
     label = paths.named.symbol + (f" ({paths.named.unit})" if paths.named.unit else "")
-    return Figure(marks, x_range, y_range, label, caption=caption, whole_numbers=draws.discrete)
+    return Figure(
+        marks, x_range, y_range, label, caption=caption, whole_numbers=draws.discrete, height=height_of(draws)
+    )

@@ -29,6 +29,10 @@ def extent(marginal: Marginal, tail: float = 0.001) -> Extent:
     return known[tail]
 
 
+def height_of(marginal: Marginal) -> str:
+    return "chance" if marginal.discrete else "density"
+
+
 def count_edges(x_range: Extent) -> Array:
     """The edges of bins that each hold the same number of whole values."""
     first, last = math.ceil(x_range[0]), math.floor(x_range[1])

@@ -1,7 +1,7 @@
 """The outcome against one predictor, with the others held at typical values, over the data."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,19 @@ from workbench.language.model import Model, Observation, Structure, once_per_str
 from workbench.language.new_rows import NewRows, new_rows
 from workbench.language.predictors import Predictor, predictors
 from workbench.phrases import listed
-from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, padded, segments, steady
+from workbench.results.figures.marks import (
+    Area,
+    Dots,
+    Extent,
+    Figure,
+    Label,
+    Line,
+    Mark,
+    fixed_span,
+    padded,
+    segments,
+    steady,
+)
 from workbench.results.interpretation import Exhibit
 from workbench.results.view import View
 from workbench.results.wording import class_names, column_naming, level_text, outcome_naming, short_value, shortened
@@ -37,6 +49,8 @@ class Effect:
     structure: Structure
     observation: Observation
     predictor: Predictor
+    span: Extent | None = None
+    """Of the predictor, in place of the data's."""
 
     @cached_property
     def _others(self) -> list[Predictor]:
@@ -60,7 +74,9 @@ class Effect:
     def x(self) -> Array:
         # A chance can turn sharply, and has no new cases to simulate.
         numbers, count = self.predictor.column.numbers, _GRID * (3 if self.is_share else 1)
-        return np.arange(float(len(self.levels))) if self.levels else np.linspace(numbers.min(), numbers.max(), count)
+        if self.levels:
+            return np.arange(float(len(self.levels)))
+        return np.linspace(*(self.span or (numbers.min(), numbers.max())), count)
 
     @cached_property
     def _populations(self) -> list[Predictor]:
@@ -178,6 +194,8 @@ def effect_figure(
     role: str = "posterior",
 ) -> Figure:
     """The cloud may be the posterior's or the prior's."""
+    if span := fixed_span(earlier):
+        effect = replace(effect, span=span)
     tails, lines = [(1 - level) / 2, 0.5, (1 + level) / 2], len(effect.lines)
     try:
         rows = effect.rows

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.inference.marginals import Marginal
-from workbench.results.figures.curves import Shape, extent
+from workbench.results.figures.curves import Shape, extent, height_of
 from workbench.results.figures.marks import Area, Figure, Mark, bars, padded, steady
 from workbench.results.view import Question, View
 from workbench.results.wording import level_text
@@ -41,5 +41,13 @@ def forecast_figure(
     shaded = "the values asked about" if asked else f"the middle {level_text(view.level)}"
     caption = f"{caption} Shaded: {shaded}.".strip()
     return Figure(
-        marks, x_range, y_range, label, "chance" if case.discrete else None, (), caption, whole_numbers=case.discrete
+        marks,
+        x_range,
+        y_range,
+        label,
+        "chance" if case.discrete else None,
+        (),
+        caption,
+        whole_numbers=case.discrete,
+        height=height_of(case),
     )

@@ -92,6 +92,8 @@ class Grid:
 
     headers: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    names: int = 1
+    """How many of the first columns hold names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +119,14 @@ class Figure:
     """Whether the next figure is to keep these axes for as long as its curves can be seen on them."""
     x_axis: bool = True
     title: str = ""
+    height: str = ""
+    """What a curve's height is, where no vertical axis says so."""
+    key: str = ""
+    """What the user's edits know this plot by."""
+    unedited: Figure | None = None
+    """The figure without those edits, if there are any."""
+    fixed: str = ""
+    """The axes, `x` and `y`, whose ranges a figure that is drawn after this one must take as they are."""
 
 
 def segments(x0: Array, y0: Array | float, x1: Array, y1: Array | float) -> tuple[Array, Array]:
@@ -146,11 +156,18 @@ def _locked(wanted: Extent, earlier: Extent, fits: bool, headroom: float) -> Ext
     return (low, high) if high - low < _MOST_DWARFED * span else wanted
 
 
+def fixed_span(figure: Figure | None) -> Extent | None:
+    """The horizontal range, if the user has set it."""
+    return figure.x_range if figure and "x" in figure.fixed else None
+
+
 def steady(wanted: Extent, figure: Figure | None, axis: Literal["x", "y"], held: bool) -> Extent:
     """Axes hold still during a drag, and afterwards move only if the old range no longer suits."""
     if figure is None:
         return wanted
     earlier = figure.x_range if axis == "x" else figure.y_range
+    if axis in figure.fixed:
+        return earlier
     slack = 0.04 * (wanted[1] - wanted[0])
     fits = earlier[0] <= wanted[0] + slack and wanted[1] - slack <= earlier[1]
     if figure.locked and not held:

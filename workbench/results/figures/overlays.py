@@ -76,12 +76,16 @@ def _histogram(figure: Figure, result: Result, view: View) -> Marks:
         if not can_sample(result.model) or (result.complete and not result.preview):
             raise InputError("This model is beyond the sampler.")
         raise InputError("The chains have yet to run.")
-    values = sampled.chains.element(*result.model.structure.elements[str(view.focus)])
+    quantity, place = result.model.structure.elements[str(view.focus)]
+    values = sampled.chains.element(quantity, place)
     draws = Points(values, sampled.weights)
     # The bins are whole fractions of the axis, so that they hold still in a drag.
     low, high = figure.x_range
     reach = float(np.ptp(padded(*extent(draws))))
     count = min(_BINS * 2 ** max(0, round(np.log2((high - low) / reach))), 16 * _BINS)
+    # A bar that straddled a bound would be too low.
+    lower, upper = result.posterior.bounds(quantity)
+    low, high = (max(low, lower), min(high, upper)) if lower < high and low < upper and lower < upper else (low, high)
     edges = count_edges(figure.x_range) if draws.discrete else np.linspace(low, high, count + 1)
     heights = np.diff(draws.cdf(edges)) / np.diff(edges)
     label = beside(edges[1:], heights, f"{values.size:,} MCMC draws", "muted", -1, 0.2)

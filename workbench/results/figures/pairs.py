@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.expressions.operations import Array
-from workbench.results.figures.marks import Area, Dots, Figure, Line, Mark, padded, steady
+from workbench.results.figures.marks import Area, Dots, Figure, Line, Mark, fixed_span, padded, steady
 from workbench.results.joint import Joint
 from workbench.results.view import View
 from workbench.results.wording import Naming, level_text
@@ -28,7 +28,7 @@ def pairs_figure(
 ) -> Figure:
     """`joint` holds the correlation, the two means and the two sds."""
     x, y = pairs
-    points, along = joint.evened(_LINES).values, np.linspace(x.min(), x.max(), 25)
+    points, along = joint.evened(_LINES).values, np.linspace(*(fixed_span(earlier) or (x.min(), x.max())), 25)
     rho, mean_x, mean_y, sd_x, sd_y = points.T[..., None]
     tail = (1 - view.level) / 2
     low, middle, high = np.quantile(mean_y + rho * sd_y / sd_x * (along - mean_x), [tail, 0.5, 1 - tail], axis=0)

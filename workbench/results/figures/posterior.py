@@ -13,7 +13,7 @@ from workbench.inference.posterior import Posterior
 from workbench.inference.priors import stated_prior
 from workbench.language.beliefs import handles_of
 from workbench.language.model import Parameter
-from workbench.results.figures.curves import Shape, beside, extent
+from workbench.results.figures.curves import Shape, beside, extent, height_of
 from workbench.results.figures.marks import Extent, Figure, Label, Line, Mark, padded, segments, steady
 from workbench.results.figures.paper import DRAG_HINT, WHOLE_PRIOR_HINT
 from workbench.results.figures.rivals import RivalCurves, rival_marks
@@ -87,7 +87,15 @@ def posterior_figure(
     if marginal.width and not marginal.discrete:
         marks |= _interval_marks(region, x_range, view.level, coarse_resolution(marginal))
     named = naming(posterior.structure, name)
-    return Figure(marks, x_range, y_range, named.axis, handles=handles, whole_numbers=marginal.discrete)
+    return Figure(
+        marks,
+        x_range,
+        y_range,
+        named.axis,
+        handles=handles,
+        whole_numbers=marginal.discrete,
+        height=height_of(marginal),
+    )
 
 
 def _wanted_range(posterior: Posterior, prior: Marginal | None, view: View, rivals: tuple[RivalCurves, ...]) -> Extent:
@@ -182,6 +190,8 @@ def _interval_marks(
 ) -> dict[str, Mark]:
     shown = np.clip(region, *x_range)
     widest = shown[np.diff(shown).argmax()]
+    if all(high < x_range[0] or low > x_range[1] for low, high in region):
+        return {}
     marks: dict[str, Mark] = {"interval": Line(*segments(shown[:, 0], 0.0, shown[:, 1], 0.0), "posterior", "bar", True)}
     marks["interval level"] = Label(float(widest.mean()), 0.0, level_text(level), "posterior", (0.5, 1.15))
     for number, (piece, ends) in enumerate(zip(region[:3], shown, strict=False)):

@@ -12,7 +12,7 @@ from workbench.inference.posterior import Posterior
 from workbench.inference.prediction import has_predictors, predictive, predictive_sketch
 from workbench.language.model import Observation, Structure, once_per_structure
 from workbench.results.answer import prediction_text
-from workbench.results.figures.curves import Shape, count_edges, extent
+from workbench.results.figures.curves import Shape, count_edges, extent, height_of
 from workbench.results.figures.marks import Area, Dots, Extent, Figure, Line, Mark, bars, padded, segments, steady
 from workbench.results.result import Result
 from workbench.results.view import View
@@ -98,7 +98,14 @@ def predictive_figure(result: Result, view: View, earlier: Figure | None, held: 
         exact = predictive(posterior, observation) if isinstance(after, Draws) and not result.preview else None
         caption = f"Next value: {prediction_text(exact or after, view.level, posterior)}".replace("; ", "\n")
     return Figure(
-        marks, x_range, y_range, label, caption=caption, whole_numbers=after.discrete, x_ticks=_ticks(classes)
+        marks,
+        x_range,
+        y_range,
+        label,
+        caption=caption,
+        whole_numbers=after.discrete,
+        x_ticks=_ticks(classes),
+        height=height_of(after),
     )
 
 

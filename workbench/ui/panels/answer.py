@@ -147,6 +147,7 @@ class AnswerPanel(ResultPanel):
             name, value = label(look="muted"), label(wraps=True)
             value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
             value.setTextInteractionFlags(_SELECTABLE)
+            value.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
             # Each row shares out its own width, so that a long value can use the room beside a short name.
             self.grid.addLayout(line := row(name, value))

@@ -175,6 +175,7 @@ class Dock(QDockWidget):
         layout.setContentsMargins(10, 5, 4, 2)
         layout.setSpacing(4)
         self.setTitleBarWidget(bar)
+        self._bar = layout
         self._features = self.features()
         self.show_buttons(True)
         self.restyle()
@@ -185,6 +186,14 @@ class Dock(QDockWidget):
         )
         button.setFixedSize(18, 20)
         button.setStyleSheet("padding: 0")
+        return button
+
+    def add_button(self, icon_name: str, name: str) -> QToolButton:
+        """Before those that float and hide the panel, and within reach of the Tab key."""
+        button = configured(self._button(name), focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(15, 15))
+        self._bar.insertWidget(self._bar.count() - len(self._buttons), button)
+        self._buttons[icon_name] = button
+        self.restyle()
         return button
 
     def paintEvent(self, event: QPaintEvent) -> None:

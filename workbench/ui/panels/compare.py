@@ -8,8 +8,8 @@ from workbench.controller.controller import Controller
 from workbench.results.comparison.comparison import MEANING, Comparison
 from workbench.ui.panels.base import Panel, Veil
 from workbench.ui.panels.rich_text import marked_up, rich_label
+from workbench.ui.plots.editable import EditablePlot
 from workbench.ui.plots.grid import GridView
-from workbench.ui.plots.plot import Plot
 from workbench.ui.widgets import Complaint, configured, label
 
 _GRACE_MS = 200
@@ -31,7 +31,7 @@ class ComparePanel(Panel):
         self.factors = label(name="comparison bayes factors", wraps=True)
         self.refusals = label(name="comparison refusals", wraps=True)
         self.meaning = label(look="muted", name="comparison legend", wraps=True)
-        self.table, self.plot, self.figures = GridView("comparison"), Plot("comparison"), QWidget()
+        self.table, self.plot, self.figures = GridView("comparison"), EditablePlot("comparison", controller), QWidget()
         across = QHBoxLayout(self.figures)
         across.setContentsMargins(0, 0, 0, 0)
         across.addWidget(self.table, 5)

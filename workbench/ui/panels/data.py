@@ -80,6 +80,7 @@ class DataPanel(Panel):
         self._clipboard = [
             command("Cut", do.cut, _Key.Cut),
             command("Copy", do.copy, _Key.Copy),
+            command("Copy with the column names", partial(do.copy, True)),
             command("Paste", do.paste, _Key.Paste, enabled=lambda: True),
             command("Clear", do.clear, _Key.Delete),
         ]
@@ -145,7 +146,9 @@ class DataPanel(Panel):
     def _column_menu(self, at: QPoint) -> None:
         if (place := self.sheet.names.logicalIndexAt(at)) not in self.sheet.selected()[1]:
             self.sheet.selectColumn(place)
-        self._menu([*self._sorting, *self._for_this_column(), *self._for_columns], self.sheet.names, at)
+        self._menu(
+            [*self._clipboard[1:3], *self._sorting, *self._for_this_column(), *self._for_columns], self.sheet.names, at
+        )
 
     def _row_menu(self, at: QPoint) -> None:
         if (line := self.sheet.numbers.logicalIndexAt(at)) not in self.sheet.selected()[0]:

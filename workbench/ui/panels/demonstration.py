@@ -11,6 +11,7 @@ from workbench.ui.pacing import Paced
 from workbench.ui.panels.base import Panel
 from workbench.ui.panels.facts import Facts
 from workbench.ui.panels.knobs import Knobs
+from workbench.ui.plots.editable import EditablePlot
 from workbench.ui.plots.plot import Plot
 from workbench.ui.widgets import Choice, Complaint, FittedChoice, configured, label, row
 
@@ -39,12 +40,13 @@ class DemonstrationPanel(Panel):
         self._stage = QWidget()
         self._all, self._small = QBoxLayout(_ACROSS, self._stage), QBoxLayout(_DOWN)
         self._all.setContentsMargins(0, 0, 0, 0)
-        self.plots.append(Plot("demonstration"))
+        self.plots.append(self._new_plot("demonstration"))
         self._all.addWidget(self.plots[0], 3)
         self._all.addLayout(self._small, 2)
         self.plots[0].view.viewport().installEventFilter(self)
 
         self.speed = Choice("demonstration speed")
+        self.speed.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         restart, step, self.play, self.run = buttons = [
             configured(QPushButton(text), objectName=f"demonstration {text.lower()}")
             for text in ("Restart", "Step", "Play", "Run")
@@ -69,6 +71,9 @@ class DemonstrationPanel(Panel):
         player.shown.connect(self._show)
         player.refused.connect(self._refuse)
         self.controller.document_changed.connect(self._show_choices)
+
+    def _new_plot(self, name: str) -> Plot:
+        return EditablePlot(name, self.controller, lambda: self._kind.name if self._kind else "")
 
     def switch_playing(self) -> None:
         if self.player.playing:
@@ -108,7 +113,7 @@ class DemonstrationPanel(Panel):
         self.run.setVisible(shown.long_run > 0)
         self.knobs.show_controls(shown.controls)
         while len(self.plots) < len(frame.figures):
-            self.plots.append(plot := Plot(f"demonstration {len(self.plots) + 1}"))
+            self.plots.append(plot := self._new_plot(f"demonstration {len(self.plots) + 1}"))
             self._small.addWidget(plot, 1)
         # A table at the side takes just the width of its columns.
         self._all.setStretch(1, 2 * any(not (kind.beside and each.grid) for each in frame.figures[1:]))

@@ -19,7 +19,7 @@ from workbench.results.figures.marks import Figure
 from workbench.results.scene import Scene
 from workbench.ui.pacing import Paced
 from workbench.ui.panels.base import ResultPanel
-from workbench.ui.plots.plot import Plot
+from workbench.ui.plots.editable import EditablePlot
 from workbench.ui.widgets import configured
 
 _DRAWING_MS = 150
@@ -30,7 +30,10 @@ class LearningPanel(ResultPanel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.plot, self.runner = Plot("learning"), Runner("learning", self)
+        self.plot, self.runner = (
+            EditablePlot("learning", controller, lambda: str(controller.view.focus)),
+            Runner("learning", self),
+        )
         self.column.addWidget(self.plot)
         self.simulate = configured(QToolButton(), text="Simulate…", objectName="simulate", styleSheet="padding: 2px")
         self.simulate.setToolTip("Simulate data from a known truth, and watch the estimate find it.")

@@ -15,6 +15,8 @@ def rich_label(name: str, look: str = "", links: bool = False) -> QLabel:
     made, flags = label(look=look, name=name, wraps=True), Qt.TextInteractionFlag
     made.setTextFormat(Qt.TextFormat.RichText)
     made.setTextInteractionFlags(flags.TextBrowserInteraction if links else flags.TextSelectableByMouse)
+    # The panel's menu copies whole sentences and tables.
+    made.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
     return made
 
 

@@ -1,7 +1,6 @@
 """What can be done to the selected cells, rows and columns."""
 
 import csv
-import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,13 +14,15 @@ from workbench.controller.controller import Controller
 from workbench.controller.runner import Task
 from workbench.data.cells import parse_cell
 from workbench.data.editing import places_after_deleting, places_after_inserting
+from workbench.data.pasting import Pasteable
 from workbench.data.reading import split_cells
-from workbench.data.table import Rows
-from workbench.data.writing import copied_text, write_csv
+from workbench.data.table import Column, Rows
+from workbench.data.writing import copied_cells, copied_names, copied_text, write_csv
 from workbench.errors import DataError, InputError
 from workbench.phrases import counted
 from workbench.project import data_edits
 from workbench.project.document import Document
+from workbench.ui.clipboard import Copied
 from workbench.ui.dialogs.column import ColumnDialog
 from workbench.ui.dialogs.edit import EditDialog
 from workbench.ui.dialogs.formulas import ComputedDialog, FilterDialog
@@ -32,6 +33,15 @@ from workbench.ui.prompts import Prompts
 
 _COPIED_AT_ONCE = 50_000
 _MOST_COPIED = 20_000_000
+
+
+def _copied(columns: Sequence[Column], rows: Rows, headed: bool) -> Copied:
+    """HTML is many times longer than the text, so a large block goes without."""
+    text, page = copied_text(columns, rows), ""
+    if len(rows) * len(columns) <= _COPIED_AT_ONCE:
+        names = {place for place, column in enumerate(columns) if column.levels is not None}
+        page = Pasteable([column.name for column in columns] * headed, copied_cells(text), names).html()
+    return Copied(copied_names(columns) * headed + text, page)
 
 
 class SheetActions(QObject):
@@ -88,20 +98,20 @@ class SheetActions(QObject):
             # The new column has gone in before the computed ones.
             self.view.go_to(lines.start, own)
 
-    def copy(self) -> bool:
+    def copy(self, headed: bool = False) -> bool:
         rows, columns = self._rows(), [self.model.table.by_name[name] for name in self._names()]
         size = len(rows) * len(columns)
         if size > _MOST_COPIED:
             self.refused.emit(f"At most {_MOST_COPIED:,} cells can be copied. Save the data as CSV instead.")
         elif size > _COPIED_AT_ONCE:
-            self._in_background("Copying…", partial(copied_text, columns, rows), self._offer)
+            self._in_background("Copying…", partial(_copied, columns, rows, headed), partial(self._offer, headed))
         elif size:
-            self._offer(copied_text(columns, rows))
+            self._offer(headed, _copied(columns, rows, headed))
         return 0 < size <= _MOST_COPIED
 
-    def _offer(self, text: str) -> None:
-        self._copied = hash(text)
-        QGuiApplication.clipboard().setText(text)
+    def _offer(self, headed: bool, copied: Copied) -> None:
+        self._copied = None if headed else hash(copied.text)
+        copied.offer()
         self.busy.emit("")
 
     def cut(self) -> None:
@@ -121,7 +131,7 @@ class SheetActions(QObject):
         # About cells that were copied here, nothing needs to be guessed.
         own = hash(text) == self._copied
         try:
-            block = [row or [""] for row in csv.reader(io.StringIO(text), delimiter="\t")] if own else split_cells(text)
+            block = copied_cells(text) if own else split_cells(text)
         except (DataError, csv.Error) as error:
             self.refused.emit(f"That cannot be pasted. {error}")
             return

@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.results.figures.marks import Grid
@@ -24,7 +25,7 @@ class _Cells(QAbstractTableModel):
 
     def _shown(self, text: str, place: int, role: int) -> Any:
         if role == _Role.TextAlignmentRole:
-            return (_Align.AlignRight if place else _Align.AlignLeft) | _Align.AlignVCenter
+            return (_Align.AlignRight if place >= self.grid.names else _Align.AlignLeft) | _Align.AlignVCenter
         return text if role == _Role.DisplayRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -50,6 +51,10 @@ class GridView(QTableView):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange and self.model():
             self.show_grid(self.cells.grid)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The panel copies the whole table, where Qt would copy one cell.
+        event.ignore() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
 
     def sizeHint(self) -> QSize:
         width = self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()

@@ -50,11 +50,11 @@ class Grips(QObject):
         (left, right), top = self.plot.figure.x_range, self.plot.figure.y_range[1]
         lines = np.array([each.x for each in grips if each.y is None and left <= each.x <= right])
         overlay: list[Mark] = [Line(*segments(lines, 0.0, lines, top), "muted", "dotted", in_pairs=True)]
-        overlay.append(Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True))
         if len(lines):
             on_the_left = lines[0] > (left + right) / 2
             overlay.append(Label(lines[0 if on_the_left else -1], top, note, "muted", (float(on_the_left), 0.0)))
-        self.plot.painting.overlay = overlay
+        self.plot.notes = overlay
+        self.plot.painting.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
         self.plot.painting.update()
 
     def pixel(self, x: float, y: float) -> QPointF:

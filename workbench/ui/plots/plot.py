@@ -1,6 +1,7 @@
 """A widget that draws any figure. Items are kept from frame to frame, so a drag only changes their numbers."""
 
 import html
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from workbench.results.figures.marks import Figure
+from workbench.results.figures.marks import Figure, Mark
 from workbench.results.figures.ticks import tick_step
 from workbench.results.wording import rounded
 from workbench.ui import theme
@@ -68,6 +69,7 @@ class Plot(QWidget):
         self.view = pg.PlotWidget(axisItems=self.axes, enableMenu=False)
         self.view.setMinimumSize(120, 70)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.view.hideButtons()
         self.box = self.view.getViewBox()
         self.box.setMouseEnabled(False, False)
@@ -80,12 +82,18 @@ class Plot(QWidget):
         self.message = label(look="muted", name=f"{name} message", wraps=True)
         for each in (self.x_label, self.message):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.title = label(look="heading", name=f"{name} title", wraps=True)
+        self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.title.hide()
+        self.notes: list[Mark] = []
+        """What is drawn over the figure, and leaves the program with it."""
         self._name = name
         self._table: GridView | None = None
         drawing = QWidget()
         column = self._column = QVBoxLayout(drawing)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(1)
+        column.addWidget(self.title)
         column.addWidget(self.view, 1)
         column.addWidget(self.x_label)
         column.addWidget(self.caption)
@@ -107,7 +115,7 @@ class Plot(QWidget):
         if figure.message:
             return
         if figure.grid and self._table is None:
-            self._column.insertWidget(0, table := GridView(self._name), 1)
+            self._column.insertWidget(1, table := GridView(self._name), 1)
             self._table = table
         if self._table:
             self._table.setVisible(figure.grid is not None)
@@ -117,9 +125,16 @@ class Plot(QWidget):
                 self._table.show_grid(figure.grid)
         if earlier.message or _frame(earlier) != _frame(figure):
             self._set_frame(figure)
+        self.title.setText(figure.title)
+        self.title.setVisible(bool(figure.title))
         self.caption.say(figure.caption)
         self.painting.figure = figure
         self.painting.update()
+
+    @property
+    def whole_figure(self) -> Figure:
+        notes = {f"question {number}": mark for number, mark in enumerate(self.notes)}
+        return replace(self.figure, marks={**self.figure.marks, **notes})
 
     def place(self, pixel: QPointF) -> QPointF:
         """In the figure's own units."""
