@@ -32,7 +32,7 @@ class ScriptedPrompts:
         answer = self.answers.pop(0)
         return answer(*question) if callable(answer) else answer
 
-    file_to_open = file_to_save = text = choose = pick = sampler_settings = _answer
+    file_to_open = file_to_save = folder = text = choose = pick = sampler_settings = _answer
 
     def run(self, dialog):
         """The queued answer works the real dialog, and says whether it was accepted."""

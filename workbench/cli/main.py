@@ -83,6 +83,16 @@ def _report_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _export_parser() -> argparse.ArgumentParser:
+    parser = _Parser(f"{PROGRAM} export", description="Write an analysis's draws, or its model as code with its data.")
+    parser.add_argument("project", type=Path, metavar="PROJECT.bayes")
+    parser.add_argument("--to", choices=("stan", "pymc", "draws"), required=True)
+    parser.add_argument("--out", type=Path, metavar="FOLDER", required=True, help="it is made if need be")
+    parser.add_argument("--analysis", metavar="NAME", help="default: the one that was on screen")
+    parser.add_argument("--replace", action="store_true", help="replace the files of an earlier export")
+    return parser
+
+
 def _self_test_parser() -> argparse.ArgumentParser:
     parser = _Parser(f"{PROGRAM} self-test", description="Open every example and lesson, and check each result.")
     parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="also save a picture of each")
@@ -134,6 +144,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sections = given.sections.replace(",", " ").split()
             report(given.project, given.out, analysis=given.analysis, sections=sections, short=given.short)
             return 0
+        if arguments[:1] == ["export"]:
+            given = _export_parser().parse_args(arguments[1:])
+            from workbench.cli.export import run_export
+
+            return run_export(given)
         if arguments[:1] == ["self-test"]:
             given = _self_test_parser().parse_args(arguments[1:])
             from workbench.cli.self_test import run_self_test

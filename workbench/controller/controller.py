@@ -66,7 +66,7 @@ class Controller(QObject):
         self.dragging = self.scrubbing = False
 
         self._fits, self._scenes, self.files = (Runner(name, self) for name in ("fits", "scenes", "files"))
-        self.previews = Runner("previews", self)
+        self.previews, self.exports = Runner("previews", self), Runner("exports", self)
         self._reviews = Runner("reviews", self)
         self.saves = Runner("saves", self, in_turn=True)
         self.rivals = Rivals(self)
@@ -387,7 +387,16 @@ class Controller(QObject):
         """Stop all work, and wait for the threads to end."""
         for timer in (self._soon, self._resting, self._extras):
             timer.stop()
-        runners = (self._fits, self._reviews, self._scenes, self.files, self.previews, self.saves, self.rivals.runner)
+        runners = (
+            self._fits,
+            self._reviews,
+            self._scenes,
+            self.files,
+            self.previews,
+            self.saves,
+            self.rivals.runner,
+            self.exports,
+        )
         for runner in runners:
             runner.close()
         for runner in runners:

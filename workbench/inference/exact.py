@@ -125,6 +125,12 @@ class Unmoved(Exact):
         drawn = draw_priors(self.model, [parameter.node for parameter in self.structure.parameters], count)
         return Cloud(drawn or {}, np.ones(count))
 
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        nodes = [parameter.node for parameter in self.structure.parameters]
+        if (drawn := draw_priors(self.model, nodes, count, int(random.integers(2**63)))) is None:
+            raise ModelError("The priors are too wide to draw from. Narrow them, or add data.")
+        return drawn
+
     def rule(self) -> Cloud:
         parameters = self.structure.parameters
         return (
@@ -202,6 +208,9 @@ class Conjugate(Exact):
         return Cloud(
             {self.structure.parameters[0].node: values[:, None]}, np.repeat([weight for weight, _ in parts], count)
         )
+
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        return {self.structure.parameters[0].node: self.belief.draw(random, (count, 1))}
 
     def rule(self) -> Cloud:
         return _rule(self.structure.parameters[0].node, self.belief)

@@ -133,6 +133,9 @@ class Independent(Exact):
         draws = self._draws[:most]
         return Cloud(self._by_parameter(draws), np.ones(len(draws)))
 
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        return self._by_parameter(self.family(self._after).draw(random, (count, self.structure.dimension)))
+
     @cached_property
     def _means(self) -> Array:
         return self.family(self._after).moments()[0]

@@ -143,6 +143,11 @@ class Integrated(Posterior):
     def cloud(self, most: int) -> Cloud:
         return self._with_atoms(self.integral.quantile((np.arange(most) + 0.5) / most), np.ones(most))
 
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        parts, smooth = random.choice(len(self._shares), count, p=self._shares), random.random(count)
+        values = np.where(parts, np.append(0.0, self._atoms)[parts], self.integral.quantile(smooth))
+        return {self.parameter.node: values[:, None]}
+
     def rule(self) -> Cloud:
         return self._with_atoms(self.integral.values.ravel(), self.integral.weights.ravel())
 

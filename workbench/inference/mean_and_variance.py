@@ -119,10 +119,12 @@ class MeanAndVariance(Exact):
         return self.after.spread if parameter is self.shape.spread else self._student(self.after)
 
     def cloud(self, most: int) -> Cloud:
-        random = np.random.default_rng(0)
-        spread = self.after.spread.draw(random, (most, 1))
-        mean = self._mean_given(self.after, data(spread)).draw(random, (most, 1))
-        return Cloud({self.shape.spread.node: spread, self.shape.mean.node: mean}, np.ones(most))
+        return Cloud(self.draw(np.random.default_rng(0), most), np.ones(most))
+
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        spread = self.after.spread.draw(random, (count, 1))
+        mean = self._mean_given(self.after, data(spread)).draw(random, (count, 1))
+        return {self.shape.spread.node: spread, self.shape.mean.node: mean}
 
     def closed_predictive(self, observation: Observation, before: bool) -> Distribution | None:
         assert isinstance(observation.distribution, Normal)

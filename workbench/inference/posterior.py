@@ -92,6 +92,10 @@ class Posterior:
         """About this many equally important points, or fewer."""
         raise NotImplementedError
 
+    def draw(self, random: np.random.Generator, count: int) -> dict[Node, Array]:
+        """Independent (draw, element) arrays of the parameters, where the method is not itself a sampler."""
+        raise NotImplementedError
+
     def worth(self, cloud: Cloud) -> float:
         """The number of independent draws that one of its clouds is worth."""
         return float(cloud.weights.sum() ** 2 / (cloud.weights @ cloud.weights))

@@ -11,6 +11,7 @@ from workbench.controller.status import State
 from workbench.project.examples import example_titles
 from workbench.ui.command import Command
 from workbench.ui.experiments import experiment_commands
+from workbench.ui.exporting import export_commands
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -56,6 +57,7 @@ def _file(window: MainWindow) -> list[Command]:
         Command("File", "Open a model…", files.choose_model, "Ctrl+Shift+O", starts_group=True),
         Command("File", "Save the model as…", files.save_model),
         *window.reporter.commands(),
+        *export_commands(window),
         Command("File", "Quit", window.close, "Ctrl+Q", starts_group=True),
     ]
 

@@ -33,6 +33,10 @@ class Prompts:
         name, _ = QFileDialog.getSaveFileName(self.window, title, suggestion, kinds)
         return Path(name) if name else None
 
+    def folder(self, title: str) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self.window, title)
+        return Path(name) if name else None
+
     def run(self, dialog: QDialog) -> bool:
         """Whether it was accepted. Its widgets can be read until the event loop next runs."""
         accepted = dialog.exec()

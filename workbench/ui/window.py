@@ -174,6 +174,7 @@ class MainWindow(QMainWindow):
     def stop(self) -> None:
         self.files.stop()
         self.reporter.stop()
+        self.controller.exports.stop()
         self.compare.comparing.stop()
         self.demonstration.player.stop()
         self.scrubber.scrubbing.pause()

@@ -1,0 +1,176 @@
+"""On demand: the exported code really runs, and agrees with our posterior. docs/exporting.md says how to run this."""
+
+import hashlib
+import os
+import runpy
+import subprocess
+import sys
+import time
+from functools import cache
+
+import numpy as np
+import pytest
+
+from tests.benchmarks.peers.sampler import CACHE
+from tests.reports.code.models import OWN, SHARED, model_called
+from workbench.inference.job import Job
+from workbench.inference.options import FitOptions
+from workbench.language.coordinates import location_scale
+from workbench.reports.code.files import code_files
+from workbench.reports.code.names import Names
+from workbench.results.fitting import fit_model
+
+pytestmark = [
+    pytest.mark.skipif(not os.environ.get("RUN_EXPORTED_CODE"), reason="RUN_EXPORTED_CODE is not set"),
+    pytest.mark.filterwarnings("ignore"),
+]
+every_model = pytest.mark.parametrize("name", [*OWN, *SHARED])
+WARM_UP, DRAWS, POINTS = 300, 500, 4
+
+
+@cache
+def fitted(name):
+    return fit_model(model_called(name), FitOptions(threads=1), Job(), time.perf_counter())
+
+
+def identifiers(model):
+    structure = model.structure
+    names = Names([*structure.context.scope.names, *structure.table.names])
+    return {each: names.claim(each.name) for each in structure.quantities if each.node.varies}
+
+
+def exported(name, target, folder):
+    for file, text in code_files(target, model_called(name), FitOptions(), name).items():
+        (folder / file).write_text(text, encoding="utf-8")
+
+
+def check_densities(model, points, log_densities):
+    """Theirs and ours differ by a constant, once ours is in the same variables. Derived quantities are equal."""
+    structure, names, differences = model.structure, identifiers(model), []
+    if any(each.prior.atoms() for each in structure.parameters):
+        return
+    for point, theirs in zip(points, log_densities, strict=True):
+        at = {each.node: np.asarray(point[names[each]], float) for each in structure.parameters}
+        (ours,) = model.numbers(structure.log_likelihood + structure.log_prior, at=at)
+        for each in structure.parameters:
+            value, prior = at[each.node], model.settled(each.prior, at)
+            if f"{names[each]}_z" in point:
+                stretch = location_scale(prior).scale.value * (value if prior.name == "LogNormal" else 1)
+                ours = ours + np.log(np.broadcast_to(stretch, value.shape)).sum()
+            if f"{names[each]}_free" in point:
+                lower, upper = (end.value for end in prior.support())
+                ours = ours + sum(np.log(gap).sum() for gap in (value - lower, upper - value) if np.isfinite(gap).all())
+        assert np.isfinite(ours)
+        differences.append(float(theirs - ours))
+        for quantity, identifier in names.items():
+            assert point[identifier] == pytest.approx(model.numbers(quantity.node, at=at)[0], rel=1e-6, abs=1e-9)
+    assert np.ptp(log_densities) > 0.01
+    assert np.ptp(differences) < 1e-6 * max(1, np.ptp(log_densities))
+
+
+def check_draws(result, draws):
+    """Means and quartiles, within five Monte Carlo errors of the two runs together."""
+    from arviz_stats.base import array_stats
+
+    for quantity, identifier in identifiers(result.model).items():
+        values = np.asarray(draws[identifier], float).reshape(DRAWS, -1)
+        for element, column in zip(quantity.element_names, values.T, strict=True):
+            ours = result.posterior.marginal(element)
+            our_size = result.posterior.mixing(element).ess_bulk if result.posterior.is_random else 4000
+
+            def worth(series, our_size=our_size):
+                return 1 / (1 / min(float(array_stats.ess(series[None], method="mean")), DRAWS) + 1 / our_size)
+
+            if ours.sd is not None:
+                assert abs(column.mean() - ours.mean) <= 5 * ours.sd / worth(column) ** 0.5, element
+            if ours.discrete or ours.atoms():
+                continue
+            assert array_stats.ess(column[None]) > 15, element
+            for share in (0.25, 0.75):
+                below = 1.0 * (column < ours.quantile(share))
+                assert abs(below.mean() - share) < 5 * (share * (1 - share) / worth(below)) ** 0.5, element
+
+
+def head_start(result):
+    """Many rows are slow without optimisation, so the sampler is spared the search for the posterior's shape."""
+    structure, names = result.model.structure, identifiers(result.model)
+    if structure.rows_used <= 1000:
+        return None
+    cloud = result.posterior.cloud(4000).values
+    start = {names[each]: cloud[each.node][0].reshape(each.node.length or ()) for each in structure.parameters}
+    free = {
+        names[each]: np.log(cloud[each.node]) if each.prior.support()[0].equals(0) else cloud[each.node]
+        for each in sorted(structure.parameters, key=lambda each: each.line)
+    }
+    return start, np.cov(np.hstack(list(free.values())).T)
+
+
+def compiled(text):
+    import cmdstanpy
+
+    program = CACHE / "exported" / f"m{hashlib.sha256((cmdstanpy.cmdstan_path() + text).encode()).hexdigest()[:16]}"
+    if not program.exists():
+        program.parent.mkdir(parents=True, exist_ok=True)
+        program.with_suffix(".stan").write_text(text, encoding="utf-8")
+        command = ["make", "O=0", "PRECOMPILED_HEADERS=true", str(program)]
+        done = subprocess.run(command, cwd=cmdstanpy.cmdstan_path(), capture_output=True, text=True)
+        assert not done.returncode, done.stderr[-3000:]
+    return cmdstanpy.CmdStanModel(exe_file=program)
+
+
+@every_model
+def test_stan(name, tmp_path):
+    exported(name, "stan", tmp_path)
+    result, data = fitted(name), str(tmp_path / "stan-data.json")
+    program, settings = compiled((tmp_path / "model.stan").read_text(encoding="utf-8")), {"iter_warmup": WARM_UP}
+    if found := head_start(result):
+        settings = {"inits": found[0], "inv_metric": found[1], "step_size": 0.5, "iter_warmup": 0}
+        settings |= {"metric": "dense_e", "adapt_engaged": False}
+    elif result.model.structure.dimension < 12:
+        settings["metric"] = "dense_e"
+    draws = program.sample(data, chains=1, iter_sampling=DRAWS, seed=1, sig_figs=17, show_progress=False, **settings)
+    draws = draws.stan_variables()
+    points = [{key: values[100 * place] for key, values in draws.items()} for place in range(POINTS)]
+    heights = [program.log_prob(point, data, jacobian=False, sig_figs=17)["lp__"][0] for point in points]
+    check_densities(result.model, points, heights)
+    check_draws(result, draws)
+
+
+@every_model
+def test_pymc(name, tmp_path):
+    import pymc
+
+    exported(name, "pymc", tmp_path)
+    result, model = fitted(name), runpy.run_path(str(tmp_path / "pymc_model.py"))["model"]
+    settings = {"tune": WARM_UP}
+    if found := head_start(result):
+        step = pymc.NUTS(model=model, vars=model.free_RVs, scaling=found[1], is_cov=True)
+        settings = {"initvals": found[0], "step": step, "tune": 100}
+    trace = pymc.sample(
+        DRAWS,
+        chains=1,
+        cores=1,
+        random_seed=1,
+        model=model,
+        progressbar=False,
+        compute_convergence_checks=False,
+        **settings,
+    )
+    check_draws(result, {key: values.values[0] for key, values in trace.posterior.items()})
+
+    random, outputs = np.random.default_rng(1), model.unobserved_value_vars
+    evaluate = model.compile_fn([model.logp(jacobian=False), *outputs], inputs=model.value_vars, mode="FAST_COMPILE")
+    start = model.initial_point()
+    moved = [
+        {key: value + random.normal(0, 0.2, value.shape).astype(value.dtype) for key, value in start.items()}
+        for _ in range(POINTS)
+    ]
+    heights, *values = zip(*map(evaluate, moved), strict=True)
+    points = [dict(zip((each.name for each in outputs), point, strict=True)) for point in zip(*values, strict=True)]
+    check_densities(result.model, points, heights)
+
+
+def test_the_pymc_script_runs_as_its_header_says(tmp_path):
+    exported("mendels-peas", "pymc", tmp_path)
+    done = subprocess.run([sys.executable, tmp_path / "pymc_model.py"], capture_output=True, text=True, check=True)
+    assert "r_hat" in done.stdout
