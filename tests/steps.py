@@ -4,7 +4,7 @@ import re
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QSpinBox, QWidget
 
 from tests.user import LEFT, pause, wait_until
 
@@ -33,6 +33,22 @@ def ask(user, kind, **fields):
     user.command("Ask")
     user.settle()
     pause(10)
+
+
+def offered(user, panel):
+    """Opens the menu in a panel's title bar, and gives its entries by their words."""
+    user.find(f"share {panel}").click()
+    menu = QApplication.activePopupWidget()
+    menu.hide()
+    return {action.text(): action for action in menu.actions() if action.text()}
+
+
+def copied(user, panel, title):
+    clipboard = QApplication.clipboard()
+    clipboard.setText("before")
+    offered(user, panel)[title].trigger()
+    wait_until(lambda: clipboard.text() != "before", 20)
+    return clipboard.mimeData()
 
 
 def state(user, name, way=0, fields=None, work=lambda find: None):

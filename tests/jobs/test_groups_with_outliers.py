@@ -1,12 +1,15 @@
 """Kruschke's two groups with outliers, with no model text typed. The figures come from outside."""
 
+import base64
 import json
+import re
 from itertools import zip_longest
 
 import numpy as np
+from PySide6.QtGui import QImage, QTextDocument
 
 from tests.shared import CASES, needs_shared
-from tests.steps import ask, check_mean, new_project
+from tests.steps import ask, check_mean, copied, new_project
 
 
 @needs_shared
@@ -33,3 +36,11 @@ def test_two_groups_with_outliers(open_window):
     assert "lies wholly outside that region" in user.read("reply 1")
     user.follow("reply 1", "Show on plot")
     assert "(drug minus placebo)" in user.read("sentence")
+
+    page = copied(user, "posterior", "Copy the figure and the sentence").html()
+    pasted = QTextDocument()
+    pasted.setHtml(page)
+    assert user.read("sentence") in pasted.toPlainText()
+    picture = QImage.fromData(base64.b64decode(re.search(r'src="data:image/png;base64,([^"]+)', page)[1]))
+    assert picture.width() > 1800
+    assert "#0072b2" in {picture.pixelColor(picture.width() // 2, y).name() for y in range(picture.height())}

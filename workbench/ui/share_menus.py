@@ -113,7 +113,7 @@ class ShareMenus(QObject):
         offers: Offers = {_COPY: partial(sharing.copy_figure, figure)}
         if sentence:
             offers[_COPY_BOTH] = partial(sharing.copy_figure, figure, sentence)
-        offers[_SAVE] = partial(sharing.save_figure, figure, plot.window())
+        offers[_SAVE] = partial(sharing.save_figure, figure)
         offers[_NUMBERS] = partial(sharing.show_numbers, figure)
         if figure.key:
             offers[_EDIT] = partial(sharing.edit_plot, figure)
@@ -125,13 +125,6 @@ class ShareMenus(QObject):
 
     def _drop_down(self, name: str, button: QWidget) -> None:
         _pop_up(self._groups(name), button, button.mapToGlobal(button.rect().bottomLeft()))
-
-    def serve(self, plot: Plot) -> None:
-        """Gives a dialog's plot the same menu."""
-        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        plot.customContextMenuRequested.connect(
-            lambda at: _pop_up([] if plot.figure.message else [self._for_plot(plot)], plot, plot.mapToGlobal(at))
-        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QContextMenuEvent) and isinstance(watched, QWidget):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from workbench.controller.runner import Task
 from workbench.data.saving import replacing
@@ -81,10 +80,10 @@ class Sharing(QObject):
     def save_table(self, grid: Grid) -> None:
         self._save("table", ".csv", lambda: pasteable(grid).separated(",").encode("utf-8-sig", "replace"))
 
-    def save_figure(self, figure: Figure, parent: QWidget) -> None:
+    def save_figure(self, figure: Figure) -> None:
         from workbench.ui.dialogs.figure_file import FigureFile, FigureFileDialog
 
-        dialog = FigureFileDialog(figure, self._last_file or FigureFile(), self.controller.previews, parent)
+        dialog = FigureFileDialog(figure, self._last_file or FigureFile(), self.controller.previews, self.window)
         accepted = self.window.prompts.run(dialog)
         self.controller.previews.stop()
         if accepted:

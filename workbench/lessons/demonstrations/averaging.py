@@ -53,7 +53,16 @@ class Averaging(Demonstration):
             marks["latest"] = Dots(x[-1:], y[-1:], "posterior", 9)
         y_range = self._mean - 1.5 * self._sd, self._mean + 1.5 * self._sd
         caption = "The band is two Monte Carlo errors either side."
-        return Figure(marks, (0, right), y_range, "draws", f"average of {walk.symbol}", caption=caption, x_ticks=_TICKS)
+        return Figure(
+            marks,
+            (0, right),
+            y_range,
+            "draws",
+            f"average of {walk.symbol}",
+            caption=caption,
+            x_ticks=_TICKS,
+            logarithmic="x",
+        )
 
     def frame(self) -> Frame:
         walk = self.walk

@@ -1,6 +1,6 @@
 """A table of counts: beside what independence would give, and as the shares within each of its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -101,4 +101,5 @@ def shares_figure(crossed: Crossed, cells: Joint, view: View) -> Figure:
     caption = f"Each row's shares, with {level_text(view.level)} intervals. Dotted: the share in all rows together."
     x_range, y_range = (-0.03, float(columns)), (0.4 - rows, 0.6)
     labels = crossed.column_words, crossed.row_words
-    return Figure(marks, x_range, y_range, *labels, y_ticks[:: every[0]], caption, x_ticks=x_ticks[:: every[1]])
+    figure = Figure(marks, x_range, y_range, *labels, y_ticks[:: every[0]], caption, x_ticks=x_ticks[:: every[1]])
+    return replace(figure, numbers=lambda: shares_table(crossed, cells, view).grid)

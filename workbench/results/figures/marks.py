@@ -1,6 +1,6 @@
 """What a figure is made of. Each mark has a role, such as `prior`, which the theme gives a colour."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -121,6 +121,10 @@ class Figure:
     title: str = ""
     height: str = ""
     """What a curve's height is, where no vertical axis says so."""
+    logarithmic: str = ""
+    """The axes, `x` and `y`, along which the marks hold logarithms to base 10."""
+    numbers: Callable[[], Grid | None] | None = None
+    """The numbers behind a figure whose marks are not placed by them."""
     key: str = ""
     """What the user's edits know this plot by."""
     unedited: Figure | None = None

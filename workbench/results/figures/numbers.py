@@ -1,5 +1,6 @@
 """The numbers behind a figure: a row for each point, bar or interval that can be seen on it."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -11,7 +12,9 @@ from workbench.results.figures.paper import for_paper
 from workbench.results.figures.ticks import Ticks
 
 _SUITS = "spades", "hearts", "diamonds", "clubs"
-_ONLY_FOR_THE_EYE = re.compile(r"interval area|now|now point|chosen|even|pulls|zero.*|question .*|.* spikes|.* key")
+_ONLY_FOR_THE_EYE = re.compile(
+    r"interval area|now|now point|chosen|even|width|pulls|zero.*|question .*|.* spikes|.* key"
+)
 _WORDS = {"halves": "middle 50%", "raw": "own data alone", "raw intervals": "own data alone, interval"}
 
 
@@ -24,11 +27,13 @@ class _Series:
     y: Array
     x_end: Array
     y_end: Array
+    rise: Array
+    """Of a bar, above its own foot."""
 
 
 def figure_numbers(figure: Figure) -> Grid:
-    if figure.grid:
-        return figure.grid
+    if grid := figure.numbers() if figure.numbers else figure.grid:
+        return grid
     figure = for_paper(figure)
     for mark in figure.marks.values():
         if isinstance(mark, Cards):
@@ -43,26 +48,46 @@ def figure_numbers(figure: Figure) -> Grid:
     if not series:
         return Grid(("Part",), ())
     x, y, x_end, y_end = map(np.concatenate, zip(*((s.x, s.y, s.x_end, s.y_end) for s in series), strict=True))
-    across, up = figure.x_label or "across", figure.y_label or figure.height or "height"
+    rise = np.concatenate([each.rise for each in series])
+    if "x" in figure.logarithmic:
+        x, x_end = _powers(x), _powers(x_end)
+    if "y" in figure.logarithmic:
+        y, y_end = _powers(y), _powers(y_end)
+    across, up = figure.x_label or "across", figure.y_label or figure.height or "value"
     columns = [("Part", [each.name for each in series for _ in each.x])]
-    if figure.y_ticks:
-        columns.append(("Row", _nearest(figure.y_ticks, y)))
-    if figure.x_ticks:
-        columns.append((f"{across} (name)", _nearest(figure.x_ticks, x)))
-    names = len(columns)
-    numbers = [(across, x), (f"{across}, other end", x_end)]
-    if figure.y_label or not figure.y_ticks or any(isinstance(each, Area) for each in figure.marks.values()):
+    numbers = []
+    if _has_names(figure, "x"):
+        columns.append((across, _nearest(figure.x_ticks, x)))
+    else:
+        numbers += [(across, x), (f"{across}, other end", x_end)]
+    if _has_names(figure, "y"):
+        columns.append(("Row", _nearest(figure.y_ticks, y - np.nan_to_num(rise) / 2)))
+    if figure.y_label or not _has_names(figure, "y"):
         numbers += [(up, y), (f"{up}, other end", y_end)]
+    else:
+        numbers.append(("relative height", rise))
+    names = len(columns)
     for heading, values in numbers:
-        if not np.isnan(values).all():
-            columns.append((heading, ["" if each != each else f"{each + 0.0:.10g}" for each in values.tolist()]))
+        if np.isfinite(values).any():
+            columns.append((heading, [f"{each + 0.0:.10g}" if math.isfinite(each) else "" for each in values.tolist()]))
     headers, cells = zip(*columns, strict=True)
     return Grid(headers, tuple(zip(*cells, strict=True)), names)
 
 
+def _powers(logarithms: Array) -> Array:
+    with np.errstate(over="ignore"):
+        return 10.0**logarithms
+
+
+def _has_names(figure: Figure, axis: str) -> bool:
+    """Whether places on this axis stand for names, and not for amounts."""
+    ticks = figure.x_ticks if axis == "x" else figure.y_ticks
+    return axis not in figure.logarithmic and any(text != f"{place:g}" for place, text in ticks)
+
+
 def _says_something(name: str, mark: Line | Area | Dots | Tiles, figure: Figure) -> bool:
     is_under_a_curve = name.endswith(" area") and name.removesuffix(" area") in figure.marks
-    is_guide = mark.role == "faint" and not isinstance(mark, Tiles)
+    is_guide = (mark.role == "faint" and not isinstance(mark, Tiles)) or (isinstance(mark, Area) and len(mark.x) == 2)
     return not (is_under_a_curve or is_guide or _ONLY_FOR_THE_EYE.fullmatch(name))
 
 
@@ -72,8 +97,12 @@ def _name(name: str, figure: Figure) -> str:
     if isinstance(label := figure.marks.get(f"{stem} label"), Label) and label.text:
         return label.text.removeprefix("| ") + single
     if numbered := re.fullmatch(r"(\D+) (\d+)", stem):
-        label = figure.marks.get(f"label {numbered[2]}")
-        stem = f"{numbered[1]}, {label.text}" if isinstance(label, Label) else f"{numbered[1]} {int(numbered[2]) + 1}"
+        words, place = numbered[1], int(numbered[2])
+        if isinstance(label := figure.marks.get(f"label {place}"), Label):
+            stem = f"{words}, {label.text}"
+        elif figure.y_ticks or not {f"{words} {place + step}" for step in (-1, 1)} & figure.marks.keys():
+            stem = words
+    stem = re.sub(r"(?<= )\d+\b", lambda found: str(int(found[0]) + 1), stem) if "," not in stem else stem
     stem = _WORDS.get(stem, stem)
     return stem[:1].upper() + stem[1:] + single
 
@@ -95,8 +124,10 @@ def _series(name: str, mark: Line | Area | Dots | Tiles, figure: Figure) -> _Ser
     seen = _within(x, figure.x_range) & _within(y, figure.y_range)
     x, y, nothing = x[seen], y[seen], np.full(seen.sum(), np.nan)
     # Under a density, dots and flat priors stand at any convenient height.
-    is_placed = figure.height and (isinstance(mark, Dots) or len(mark.x) == 2)
-    return _Series(name, x, nothing if is_placed else y, nothing, nothing)
+    is_placed = bool(figure.height) and (isinstance(mark, Dots) or (isinstance(mark, Line) and len(mark.x) == 2))
+    return _Series(
+        name, x, nothing if is_placed else y, nothing, nothing, y - mark.level if isinstance(mark, Area) else nothing
+    )
 
 
 def _is_stepped(x: Array, y: Array) -> bool:
@@ -117,7 +148,7 @@ def _spans(name: str, x: Array, y: Array, x_end: Array, y_end: Array, figure: Fi
     (x, x_end), (y, y_end) = ends(x, x_end, figure.x_range), ends(y, y_end, figure.y_range)
     if figure.height:
         y = y_end = np.full(len(x), np.nan)
-    return _Series(name, x, y, x_end, y_end)
+    return _Series(name, x, y, x_end, y_end, np.full(len(x), np.nan))
 
 
 def _within(values: Array, extent: Extent) -> Array:

@@ -85,7 +85,7 @@ def _histogram(figure: Figure, result: Result, view: View) -> Marks:
     count = min(_BINS * 2 ** max(0, round(np.log2((high - low) / reach))), 16 * _BINS)
     # A bar that straddled a bound would be too low.
     lower, upper = result.posterior.bounds(quantity)
-    low, high = (max(low, lower), min(high, upper)) if lower < high and low < upper and lower < upper else (low, high)
+    low, high = (max(low, lower), min(high, upper)) if max(low, lower) < min(high, upper) else (low, high)
     edges = count_edges(figure.x_range) if draws.discrete else np.linspace(low, high, count + 1)
     heights = np.diff(draws.cdf(edges)) / np.diff(edges)
     label = beside(edges[1:], heights, f"{values.size:,} MCMC draws", "muted", -1, 0.2)

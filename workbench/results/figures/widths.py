@@ -83,4 +83,14 @@ def width_figure(factor: BayesFactor, earlier: Figure | None, held: bool) -> Fig
     x_ticks = tuple((math.log10(each), f"{each:g}") for each in widths if x[0] <= math.log10(each) <= x[-1] + 1e-9)
     caption = "The dot is your prior. Where the curve stays in one band, the width hardly matters."
     label = factor.width_label or "width of the prior"
-    return Figure(marks, x_range, y_range, label, "Bayes factor", _factor_ticks(*y_range), caption, x_ticks=x_ticks)
+    return Figure(
+        marks,
+        x_range,
+        y_range,
+        label,
+        "Bayes factor",
+        _factor_ticks(*y_range),
+        caption,
+        x_ticks=x_ticks,
+        logarithmic="xy",
+    )

@@ -15,6 +15,7 @@ from workbench.results.beliefs import match_text, misfit_text
 from workbench.results.figures.marks import Figure
 from workbench.results.figures.stated import stated_figure
 from workbench.results.wording import Naming
+from workbench.ui.clipboard import copied_figure
 from workbench.ui.dialogs.belief_pages import ChipsPage, GuessPage, QuantilesPage, RangePage
 from workbench.ui.plots.plot import Plot
 from workbench.ui.widgets import Choice, Complaint, configured, label, row
@@ -44,7 +45,8 @@ class BeliefDialog(QDialog):
         self._family = Choice(
             "fitted family", {"": "Best fit"} | {name: FAMILY_NAMES.get(name, name) for name in names}
         )
-        self.plot = Plot("belief")
+        self.plot = configured(Plot("belief"), contextMenuPolicy=Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.plot.addAction("Copy the figure").triggered.connect(self._copy_figure)
         self._prior, self._misfit = label(look="heading", name="fitted prior"), label("", "muted", "misfit", True)
         self._words, self._refusal = label(name="read back", wraps=True), Complaint("belief refusal")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -61,6 +63,10 @@ class BeliefDialog(QDialog):
         first.low.setFocus()
         first.low.selectAll()
         self._changed()
+
+    def _copy_figure(self) -> None:
+        if not self.plot.figure.message:
+            copied_figure(self.plot.figure).offer()
 
     def _lay_out(self, buttons: QWidget) -> None:
         named, left, middle, said = self._named, QVBoxLayout(), QHBoxLayout(), QWidget()

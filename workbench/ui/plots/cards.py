@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from workbench.results.figures.marks import RANKS, Cards
 from workbench.ui import theme
@@ -51,7 +51,7 @@ def _suit(suit: int) -> QPainterPath:
 
 
 def _paint_face(painter: QPainter, card: int, width: int, height: int) -> None:
-    (suit, place), font = divmod(card, len(RANKS)), QFont()
+    (suit, place), font = divmod(card, len(RANKS)), painter.font()
     ink = QColor(_RED if suit in (1, 2) else _BLACK)
     pips = _PIPS.get(place + 1) if height >= _LEAST_HEIGHT_FOR_PIPS else None
     font.setBold(True)

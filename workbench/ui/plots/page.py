@@ -1,5 +1,6 @@
 """Where a figure's title, axes, marks and caption go on paper."""
 
+import re
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -29,7 +30,7 @@ def paper_font(heading: bool = False, pixels: int = _TYPE) -> QFont:
 class _Paragraph:
     def __init__(self, text: str, width: float, font: QFont) -> None:
         self._font, self._width, self._metrics = font, width, QFontMetricsF(font)
-        text, self._lines = " ".join(text.split()), list[str]()
+        text, self._lines = re.sub(r"[\s\x00-\x1f]+", " ", text).strip(), list[str]()
         layout, option = QTextLayout(text, font), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)

@@ -174,6 +174,13 @@ class Brush:
             *[(theme.colour("panel"), dots.size - 4.4)] * dots.hollow,
         ]
         for colour, size in layers:
+            if self._on_paper:
+                # In a PDF the points would make one shape, and not darken where they overlap.
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour)
+                for point in points.toList():
+                    painter.drawEllipse(point, size / 2, size / 2)
+                continue
             painter.setPen(QPen(colour, size * self._zoom, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints(points)
 
