@@ -194,3 +194,18 @@ def test_a_truth_from_the_prior_follows_the_seed(open_window):
 
 def test_the_title_bar_fits_a_narrow_panel(open_window):
     assert open_window().window.docks["posterior"].titleBarWidget().sizeHint().width() <= 450
+
+
+def test_the_histogram_overlay_stops_at_a_bound(open_window):
+    user = open_window(document("rate ~ Exponential(1)\ny ~ Poisson(rate)", y=[0]))
+    overlay(user, "MCMC histogram")
+    assert user.marks("posterior")["histogram"].x.min() >= 0
+
+
+def test_a_knob_keeps_its_digits_far_from_zero(open_window):
+    user = open_window(document("mu ~ Flat()\ny ~ Normal(mu, 1)", y=[1e9 + 1, 1e9 + 2]))
+    user.window.teaching.demonstrate("losses")
+    user.watch()
+    user.enter("demonstration guess", "1000000001.25")
+    user.watch()
+    assert user.read("demonstration guess") == "1000000001.25"

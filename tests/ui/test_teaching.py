@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolBar
 from scipy import stats
 
+from tests import steps
 from tests.user import LEFT, pause, wait_until
 from workbench.lessons.demonstrations import demonstrations
 from workbench.lessons.panels import PANELS
@@ -378,3 +379,50 @@ def test_another_view_of_a_run_keeps_its_steps(open_window):
     user.enter("demonstration n", 20)
     user.watch()
     assert player.frame.words.startswith("Data set 1 ")
+
+
+def test_tosses_grow_the_curve_on_locked_axes_and_leave_the_slider_room(open_window):
+    user = open_window("globe-tosses")
+    user.window.presentation.begin(PROJECTOR)
+    steps.press(user, "wl")
+    figure = user.panel("posterior").plot.figure
+    steps.press(user, "wlw")
+    now = user.panel("posterior").plot.figure
+    assert (now.x_range, now.y_range) == (figure.x_range, figure.y_range)
+    assert figure.marks["posterior"].y.max() < now.marks["posterior"].y.max() < now.y_range[1]
+    assert user.find("observations slider").width() > 80
+
+
+def test_pinned_beliefs_stay_in_view_during_a_play(open_window):
+    user, ranges = open_window(), set()
+    user.lesson("05-prediction", 8)
+    for rows in (0, 30, 99):
+        user.window.scrubber.scrubbing.go_to(rows)
+        wait_until(lambda: not user.controller.scrubbing)
+        user.settle()
+        ranges.add(user.panel("posterior").plot.figure.x_range)
+    ((low, high),) = ranges
+    assert low < 700 < 1010 < high
+
+
+def test_what_the_priors_imply_brings_its_plot_on_stage(open_window):
+    user = open_window()
+    user.lesson("03-a-rate", 2)
+    user.follow("implied", "simulated data")
+    assert user.panel("posterior").isVisible()
+
+
+def test_a_recorded_step_is_named_by_typing_at_once(open_window):
+    user = open_window()
+    user.command("Record a step")
+    QTest.keyClicks(user.window.recording.recorder.focusWidget(), "Wings")
+    assert [step.title for step in user.window.recording.lesson.steps] == ["Wings"]
+
+
+def test_the_shuffle_keeps_its_chain_when_its_view_changes(open_window):
+    user = open_window()
+    user.lesson("10-the-weighted-shuffle", 4)
+    user.window.demonstration.player.step(7)
+    user.watch()
+    user.choose("demonstration show", "Only the cards")
+    assert user.watch()["Steps"] == "20,007"

@@ -22,7 +22,7 @@ _LONGEST_FRAME_SECONDS = 0.1
 
 
 def _run_of(made_for: tuple[Any, ...], kind: type[Demonstration]) -> tuple[object, ...]:
-    """All that decides the steps. The same seed takes them again, to show them in another way."""
+    """All that decides the steps."""
     showing, *inputs = made_for
     return showing.name, {name: value for name, value in showing.settings.items() if name not in kind.looks}, *inputs
 
@@ -181,18 +181,19 @@ class Player(QObject):
         steps = int(self._owed) if kind.speeds else 0
         if made_for == self._made_for and not (running and steps):
             return None
-        if self._running and not running and _run_of(made_for, kind) == _run_of(self._made_for, kind):
-            self._start_at = self.taken
+        same_run = self._running and _run_of(made_for, kind) == _run_of(self._made_for, kind)
+        earlier, kept = (self._running, self.taken) if same_run else (None, 0)
         self._made_for, self._owed, self.busy = made_for, self._owed - steps, True
         first, self._start_at = showing.steps if self._start_at is None else self._start_at, None
-        count = steps + (first if kind.speeds and not running else 0)
-        taken = count + (self.taken if running else 0)
+        count = steps + (first if kind.speeds and not earlier else 0)
 
         def work(job: Job, send: Callable[[object], None]) -> None:
             made = running or kind(showing.settings, result, view, job)
+            if earlier and kept and not running:
+                made.resume(earlier, kept, job)
             if count:
                 made.advance(count, job)
-            send((made, made.frame(), taken))
+            send((made, made.frame(), kept + count))
 
         return self.runner.start(Task(work, self._received, self._failed))
 

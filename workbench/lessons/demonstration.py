@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from workbench.errors import InputError
 from workbench.inference.job import Job
@@ -91,6 +91,10 @@ class Demonstration:
 
     def advance(self, steps: int, job: Job) -> None:
         raise NotImplementedError
+
+    def resume(self, earlier: Self, steps: int, job: Job) -> None:
+        """From one that differs only in `looks`. The same seed takes it the same way again."""
+        self.advance(steps, job)
 
     def frame(self) -> Frame:
         raise NotImplementedError

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from workbench.data.table import UNSEEN, Table
+from workbench.inference.marginals import Marginal
 from workbench.inference.posterior import Posterior
-from workbench.results.figures.curves import Shape
+from workbench.results.figures.curves import Shape, extent
 from workbench.results.figures.marks import Extent, Figure, Label, Line
 
 # Early posteriors may widen an axis to this many times what the last one needs.
@@ -33,6 +34,15 @@ def _spanning(ranges: list[Extent]) -> Extent:
     (low, high), (lows, highs) = ranges[0], zip(*ranges, strict=True)
     room = (_MOST_WIDENING - 1) / 2 * (high - low)
     return max(min(lows), low - room), min(max(highs), high + room)
+
+
+def with_room_for(frame: Figure, priors: list[Marginal | None], awaiting: Figure | None) -> Figure:
+    """Pinned priors are where their posteriors set out from. While some are awaited, the last figure keeps its room."""
+    quarter, ranges = (frame.x_range[1] - frame.x_range[0]) / 4, [frame.x_range]
+    for prior in filter(None, priors):
+        low, high = extent(prior, 0.005) if prior.width else (prior.median - quarter / 4, prior.median + quarter / 4)
+        ranges.append((max(low, prior.median - quarter), min(high, prior.median + quarter)))
+    return replace(frame, x_range=_spanning(ranges + ([awaiting.x_range] if awaiting else [])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -111,7 +111,10 @@ class Recording(QObject):
         place = self.recorder.place + 1 if self.recorder and steps else 0
         steps.insert(place, self.state(f"Step {len(steps) + 1}"))
         self.change(replace(self.lesson, steps=tuple(steps)))
-        return self.show(place)
+        self.show(place)
+        assert self.recorder
+        self.recorder.title.selectAll()
+        return self.recorder.title.setFocus()
 
     def change(self, lesson: Lesson) -> None:
         self.lesson = lesson

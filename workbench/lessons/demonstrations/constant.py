@@ -21,6 +21,7 @@ _LARGEST = 10.0
 class Constant(Demonstration):
     name, title = "constant", "The constant cancels"
     help_page = "samplers"
+    looks = ("constant",)
     long_run = 50_000
 
     def begin(self, job: Job) -> None:

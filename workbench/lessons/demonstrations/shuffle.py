@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -51,6 +52,9 @@ class Shuffle(Demonstration):
 
     def advance(self, steps: int, job: Job) -> None:
         self.chain.advance(steps, job)
+
+    def resume(self, earlier: Self, steps: int, job: Job) -> None:
+        self.chain = earlier.chain
 
     def frame(self) -> Frame:
         chain, deck = self.chain, self.deck

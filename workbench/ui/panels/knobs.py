@@ -33,12 +33,18 @@ class _Slide(QWidget):
         self.slider.setRange(0, min(_STEPS, round(self._span)) if control.whole and not control.logarithmic else _STEPS)
         self.slider.setSingleStep(max(self.slider.maximum() // 100, 1))
         self.slider.setMinimumSize(40, 20)
-        limits = f"must be from {control.low:.4g} to {control.high:.4g}"
+        limits = f"must be from {self._short(control.low, 4):.15g} to {self._short(control.high, 4):.15g}"
         self.field = NumberField(name, lambda value: "" if control.low <= value <= control.high else limits)
         self.field.setAccessibleName(control.label)
         self.setLayout(row(self.slider, self.field))
         self.slider.valueChanged.connect(self._slid)
         self.field.entered.connect(self.changed)
+
+    def _short(self, value: float, digits: int) -> float:
+        """Far from zero, the digits that tell the slider's places apart come later."""
+        control = self._control
+        reach = max(abs(control.low), abs(control.high)) / (control.high - control.low or math.inf)
+        return float(f"{value:.{digits + int(math.log10(max(reach, 1)))}g}")
 
     def _slid(self, position: int) -> None:
         control, value = self._control, self._back(self._low + self._span * position / self.slider.maximum())
@@ -46,7 +52,7 @@ class _Slide(QWidget):
         self.changed.emit(min(max(float(round(value)) if control.whole else value, control.low), control.high))
 
     def select(self, value: float) -> None:
-        self.field.show_number(float(f"{value:.6g}"))
+        self.field.show_number(self._short(value, 6))
         if not self.slider.isSliderDown():
             self.slider.blockSignals(True)
             self.slider.setValue(round(self.slider.maximum() * (self._scale(value) - self._low) / (self._span or 1)))

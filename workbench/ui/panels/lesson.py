@@ -18,6 +18,11 @@ _GAP = 18
 _SHARES = (0.55, 0.5, 0.6, 0.45, 0.65, 0.7)
 
 
+def _flowing(paragraph: str) -> str:
+    """On one line, which wraps anywhere but at an equals sign."""
+    return " ".join(paragraph.split()).replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
 class LessonPanel(Panel):
     title = "Lesson"
 
@@ -57,8 +62,8 @@ class LessonPanel(Panel):
         self.back.setEnabled(place > 0)
         self.next.setEnabled(place + 1 < count)
         self.heading.setText(step.title)
-        self.text.setText("\n".join(" ".join(each.split()) for each in step.text.strip().split("\n\n")))
-        self.task.setText(f"Try: {' '.join(step.task.split())}")
+        self.text.setText("\n".join(map(_flowing, step.text.strip().split("\n\n"))))
+        self.task.setText(f"Try: {_flowing(step.task)}")
         self.task.setVisible(bool(step.task))
         self._show_formulas()
         self._fit()

@@ -1,6 +1,6 @@
 """The Priors panel: a card for each line of the model that has something to adjust."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
@@ -20,6 +20,7 @@ _MOST_CARDS = 40
 
 class PriorsPanel(Panel):
     title = "Priors"
+    wanted = Signal(str)
 
     def __init__(self, controller: Controller, prompts: Prompts) -> None:
         super().__init__(controller)
@@ -114,6 +115,7 @@ class PriorsPanel(Panel):
 
     def _show_implied(self, place: str) -> None:
         self.controller.look(plot=list(self._plots.values())[int(place)])
+        self.wanted.emit("posterior")
 
     def _scroll_to_focus(self) -> None:
         area, card = (

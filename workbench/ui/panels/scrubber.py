@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QSlider, QToolButton, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QBoxLayout, QPushButton, QSlider, QToolButton, QWidget
 
 from workbench.controller.controller import Controller
 from workbench.controller.scrubbing import Scrubbing
@@ -49,9 +49,10 @@ class Scrubber(QWidget):
         self._controls.setLayout(controls := row(*parts))
         controls.setSpacing(2)
         self._tosses.setLayout(row(*self._sides))
-        self.setLayout(across := row(self._tosses, self._controls, self._why))
-        across.setStretch(1, 1)
-        across.setStretch(2, 1)
+        self._parts = row(self._tosses, self._controls, self._why)
+        self.setLayout(self._parts)
+        self._parts.setStretch(1, 1)
+        self._parts.setStretch(2, 1)
         # It keeps its room, or the slider would change length under the hand.
         policy = self._all.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -140,6 +141,16 @@ class Scrubber(QWidget):
         if self._count.property("look") != (look := "partial" if seen < rows else ""):
             self._count.setProperty("look", look)
             self._count.style().polish(self._count)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The toss buttons take a line of their own rather than squeeze the slider."""
+        needed = self._tosses.sizeHint().width() + self._controls.sizeHint().width()
+        stacked = self.coin is not None and self.width() < needed
+        self._parts.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and hasattr(self, "_shown"):
