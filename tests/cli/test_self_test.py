@@ -34,7 +34,7 @@ def run(home, *arguments):
 def test_it_passes_with_no_display_and_leaves_the_users_files_alone(tmp_path):
     done = run(tmp_path / "home", "-m", "workbench", "self-test", "--screenshots", str(tmp_path / "pictures"))
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
-    for name in (*example_titles(), *lesson_titles(), "workbook"):
+    for name in (*example_titles(), *lesson_titles(), "workbook", "writes a report"):
         assert any(line.startswith("ok") and f" {name}:" in line for line in done.stdout.splitlines())
     assert QImage(tmp_path / "pictures" / "lesson-02-a-proportion-1.png").size().toTuple() == (1024, 768)
     assert not (tmp_path / "home").exists()

@@ -3,6 +3,7 @@
 import pytest
 from scipy import stats
 
+from tests.reports.reading import export, pdf_pages
 from tests.steps import ask, numbers
 
 
@@ -41,6 +42,12 @@ def test_is_the_rate_under_the_limit(open_window, tmp_path):
     assert user.read("chance").startswith("95.86%")
     ask(user, "above, below", about="p", relation="below", value="20%")
     check_answers(user, 44, 230)
+    export(user, tmp_path / "late.pdf", "Export one page")
+    (page,) = pdf_pages(tmp_path / "late.pdf")
+    after = stats.beta(46, 240)
+    assert f"is about {after.mean():.3f}, with 90% probability between 0.127 and 0.198" in page
+    assert f"below 0.2 is {after.cdf(0.2):.2%}" in page and f"{stats.beta(45, 231).cdf(0.2):.2%}" in page
+    assert "Beta(2, 10)" in page and "274 rows used" in page and "Figure 1." in page
     user.save(tmp_path / "late.bayes")
 
     path.write_text(rows + "yes\n" * 12 + "no\n" * 28)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from workbench.analyses.plan import Plan
 from workbench.reports.description import Block, Paragraph, Table, said
 from workbench.reports.findings import Finding
-from workbench.reports.tables import bounded
+from workbench.reports.tables import bounded, in_a_caption
 from workbench.results.answer import Sentence, question_text, undefined
 from workbench.results.checks import Check
 from workbench.results.figures.marks import Grid
@@ -66,7 +66,7 @@ def summary(scene: Scene) -> list[Table]:
     named = naming(scene.result.model.structure, str(scene.view.focus))
     grid = Grid(("Summary", "Value"), tuple((row.label, row.value) for row in scene.rows))
     kind = INTERVAL_KINDS[scene.view.interval].lower()
-    return bounded(grid, f"Posterior of {named.axis}.", f"Kind of interval: {kind}.")
+    return bounded(grid, f"Posterior of {in_a_caption(named)}.", f"Kind of interval: {kind}.")
 
 
 def pinned(scene: Scene) -> list[Table]:

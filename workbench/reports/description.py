@@ -59,6 +59,8 @@ class Formula:
     height: float
     text: str
     """The same in the model language, for a reader who cannot see it."""
+    continues: bool
+    """Whether it stays on one page with the next."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from workbench.inference.sampled import Sampled
 from workbench.reports.answer_section import has_numbers
 from workbench.reports.description import Block, Picture, Table, said
 from workbench.reports.findings import Finding
-from workbench.reports.tables import MOST_ROWS, bounded
+from workbench.reports.tables import MOST_ROWS, bounded, in_a_caption, row_name
 from workbench.results.figures.marks import Figure
 from workbench.results.figures.paper import for_paper
 from workbench.results.figures.tables import estimates_table
@@ -16,7 +16,7 @@ from workbench.results.rivals import PLOT
 from workbench.results.scene import Scene, build_scene
 from workbench.results.wording import naming, symbol_of
 
-_MOST_EXHIBITS = 8
+_MOST_EXHIBITS, _MOST_OF_A_VECTOR = 8, 5
 _HEIGHT, _LOW, _TALLEST, _ROW = 270, 200, 700, 17
 
 
@@ -32,7 +32,7 @@ def shown_as(figure: Figure, title: str, height: int = _HEIGHT) -> list[Picture]
 
 
 def _focus(scene: Scene) -> str:
-    return naming(scene.result.model.structure, str(scene.view.focus)).axis
+    return in_a_caption(naming(scene.result.model.structure, str(scene.view.focus)))
 
 
 def main_figure(scene: Scene, plot: str | None = None) -> list[Picture] | list[Table]:
@@ -53,10 +53,13 @@ def _estimates(scene: Scene) -> list[Table]:
     structure = scene.result.model.structure
     # Single numbers first, or a long vector would crowd them out.
     quantities = sorted(structure.quantities, key=lambda each: len(each.element_names))
-    names = [name for each in quantities for name in each.element_names]
-    rows = {name: naming(structure, name).axis for name in names[:MOST_ROWS]}
+    count = len(structure.elements)
+    most = _MOST_OF_A_VECTOR if count > MOST_ROWS else MOST_ROWS
+    names = [name for each in quantities for name in each.element_names[:most]][:MOST_ROWS]
+    rows = {name: row_name(naming(structure, name)) for name in names}
     grid = estimates_table(scene.result.posterior, scene.view, rows, "Quantity").grid
-    return bounded(grid, "The model's quantities.", rows=len(names)) if grid and len(names) > 1 else []
+    note = f"Only {len(names)} of {count:,} quantities are shown here." * (len(names) < count)
+    return bounded(grid, "The model's quantities.", note) if grid and count > 1 else []
 
 
 def figures_section(finding: Finding) -> Iterator[Block]:
@@ -64,7 +67,10 @@ def figures_section(finding: Finding) -> Iterator[Block]:
     if has_numbers(scene):
         own = [name for name, each in scene.result.exhibits.items() if not each.about_priors]
         asked = (reply.plot for reply in scene.replies if reply.exhibit)
-        for plot in dict.fromkeys([scene.view.plot, "density", *own[:_MOST_EXHIBITS], *asked]):
+        # A form has its own plot of its groups.
+        is_typed, quantities = finding.analysis.form is None, scene.result.model.structure.parameters
+        usual = ["density", *["forest"] * (is_typed and any(each.labels for each in quantities))]
+        for plot in dict.fromkeys([scene.view.plot, *usual, *own[:_MOST_EXHIBITS], *asked]):
             # The table of pinned priors goes with the answer.
             yield from main_figure(scene, plot) if plot != PLOT else ()
         if others := [

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from workbench import __version__
 from workbench.inference.draws import Draws
 from workbench.inference.sampled import Sampled
+from workbench.language.script import Script
+from workbench.language.syntax import names_in
 from workbench.phrases import counted, listed
 from workbench.reports.description import Block, said
 from workbench.reports.findings import Finding
@@ -64,6 +66,13 @@ def computation(scene: Scene) -> str:
     return " ".join([*sentences, f"The software was Bayes Workbench {__version__}."])
 
 
+def _definitions(script: Script, lines: set[int]) -> list[int]:
+    """The further lines that these rest on. The rest only derive something from the posterior."""
+    needed = {name for number in lines for name in names_in(script.line(number).statement.value)}
+    more = {line.number for line in script.lines if line.statement.name in needed} - lines
+    return sorted([*more, *_definitions(script, lines | more)]) if more else []
+
+
 def methods_section(finding: Finding) -> Iterator[Block]:
     result = finding.scene.result
     script, structure = result.model.script, result.model.structure
@@ -73,7 +82,7 @@ def methods_section(finding: Finding) -> Iterator[Block]:
 
     priors = [each.line for each in structure.quantities if each.prior]
     observed = [each.line for each in structure.observations]
-    defined = [line.number for line in script.lines if line.number not in {*priors, *observed}]
+    defined = _definitions(script, {*priors, *observed})
     counts = rows_text(structure)
     sentences = [
         f"A Bayesian model was fitted to the data ({counts[0].lower()}{counts[1:]})."

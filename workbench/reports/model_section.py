@@ -5,7 +5,7 @@ from contextlib import suppress
 from xml.etree import ElementTree
 
 from workbench.analyses.plan import Plan
-from workbench.analyses.settings import Option
+from workbench.analyses.settings import Option, items
 from workbench.distributions import Known
 from workbench.distributions.mixture import Mixture
 from workbench.errors import InputError
@@ -16,7 +16,7 @@ from workbench.language.syntax import names_in
 from workbench.phrases import listed
 from workbench.reports.description import INK, WIDTH, Block, Formula, Paragraph, said
 from workbench.reports.findings import Finding
-from workbench.reports.tables import bounded
+from workbench.reports.tables import bounded, row_name
 from workbench.results.answer import Sentence
 from workbench.results.beliefs import piece_text, share_text
 from workbench.results.figures.marks import Grid
@@ -28,6 +28,7 @@ from workbench.results.wording import Naming, naming, outcome_naming, shortened,
 
 _SCALE = 15.5 / SIZE
 _INDENT = 24
+_KEPT_WHOLE = 8
 _LONGEST_STATEMENT, _LONGEST_SETTING = 600, 200
 
 
@@ -45,6 +46,7 @@ def settings(result: Result) -> list[Paragraph]:
     for setting in plan.asked(plan.given):
         text = plan.given[setting.name]
         text = setting.options.get(text, text) if isinstance(setting, Option) else text
+        text = listed(items(text)) if setting.several else text
         chosen += [f"{setting.label}: {shortened(' '.join(text.split()), _LONGEST_SETTING)}."] * bool(text)
     return [said(" ".join(chosen), lead=f"{plan.title}.")]
 
@@ -61,7 +63,7 @@ def likelihood_said(model: Model) -> str:
     return " ".join(dict.fromkeys(sentences))
 
 
-def _formula(latex: str, text: str) -> Formula:
+def _formula(latex: str, text: str, continues: bool) -> Formula:
     """In one drawing, broken into lines that fit the page."""
     drawing, top, room = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg"), 0.0, WIDTH - _INDENT
     for indent, pieces in lines_of(jointed(latex, f"#{INK}"), room / _SCALE):
@@ -74,8 +76,10 @@ def _formula(latex: str, text: str) -> Formula:
                 own
             )
             left, top = left + piece.width * scale, max(top, base + (piece.height - piece.ascent) * scale)
+    # In a PDF, Qt would outline each letter unless the line has no width.
+    drawing.set("stroke-width", "0")
     drawing.attrib |= {"width": f"{WIDTH}", "height": f"{top:g}", "viewBox": f"0 0 {WIDTH} {top:g}"}
-    return Formula(ElementTree.tostring(drawing), WIDTH, top, text)
+    return Formula(ElementTree.tostring(drawing), WIDTH, top, text, continues)
 
 
 def formulas(script: Script) -> Iterator[Formula | Paragraph]:
@@ -84,7 +88,8 @@ def formulas(script: Script) -> Iterator[Formula | Paragraph]:
         block: Formula | Paragraph = said(text)
         # One that is too long to typeset stays as it was typed.
         with suppress(InputError):
-            block = _formula(latex, text) if len(latex) < 3 * _LONGEST_STATEMENT else block
+            continues = len(script.lines) <= _KEPT_WHOLE and line is not script.lines[-1]
+            block = _formula(latex, text, continues) if len(latex) < 3 * _LONGEST_STATEMENT else block
         yield block
     if len(script.lines) > MOST_STATEMENTS:
         yield said(f"These are the first {MOST_STATEMENTS} of {len(script.lines):,} statements.", "small")
@@ -111,7 +116,7 @@ def _priors(model: Model) -> Iterator[tuple[str, str, str]]:
         is_single = each.labels is None
         named = naming(model.structure, each.name) if is_single else titled(symbol_of(each.name), each.title)
         written = script.source(each.line, script.line(each.line).statement.value.span)
-        yield named.axis + ", each" * (not is_single), written, _meaning(script, each, named)
+        yield row_name(named) + ", each" * (not is_single), written, _meaning(script, each, named)
 
 
 def model_section(finding: Finding) -> Iterator[Block]:

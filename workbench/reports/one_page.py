@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from workbench.reports import answer_section as answer
 from workbench.reports.data_section import rows_said
@@ -26,7 +27,7 @@ from workbench.results.answer import Sentence
 from workbench.results.wording import shortened
 
 _ROOM = LETTER.height - 2 * MARGIN
-_TALLEST = 340
+_HEIGHT, _TALLEST, _FEW_ROWS = 235, 340, 9
 _LONGEST_ANSWER, _LONGEST_WARNINGS = 500, 1000
 
 
@@ -57,7 +58,7 @@ def _figure(finding: Finding) -> list[Block]:
     for plot in (None, "density"):
         for each in main_figure(finding.scene, plot):
             if isinstance(each, Picture) and each.height <= _TALLEST:
-                return [each]
+                return [each if len(each.figure.y_ticks) > _FEW_ROWS else replace(each, height=_HEIGHT)]
     return []
 
 
@@ -85,15 +86,15 @@ def one_page(finding: Finding, sections: Collection[str], opening: Sequence[Bloc
     # In the order of the page: each part's rank, its section, its name and its blocks.
     parts: list[tuple[int, str, str, Sequence[Block]]] = [
         (1, "answer", "conclusions", list(answer.conclusions(scene))),
-        *((5, "answer", "saved questions", [each]) for each in answer.replies(scene)),
+        *((3, "answer", "saved questions", [each]) for each in answer.replies(scene)),
         (2, "figures", "the figure", figure),
-        (7, "answer", "pinned priors", answer.pinned(scene)),
-        (9, "answer", "the summary table", answer.summary(scene)),
+        (4, "answer", "pinned priors", answer.pinned(scene)),
+        (8, "answer", "the summary table", answer.summary(scene)),
         (0, "data", "the data", [said(shortened(rows_said(finding), 400), "small", "Data.")]),
-        (3, "model", "the model", [said(model, "small", "Model.")]),
+        (2, "model", "the model", [said(model, "small", "Model.")]),
         (6, "checks", "checks that raised no warning", [said(checks, "small", "Checks.")] * bool(checks)),
-        (8, "notes", "notes", [said(" ".join(notes.split()), "small", "Notes.")] * bool(notes)),
-        (4, "methods", "methods", [said(computation(scene), "small", "Methods.")]),
+        (7, "notes", "notes", [said(" ".join(notes.split()), "small", "Notes.")] * bool(notes)),
+        (5, "methods", "methods", [said(computation(scene), "small", "Methods.")]),
     ]
     parts = [part for part in parts if part[1] in sections and part[3]]
     stated = [*answer.question(scene), Paragraph(sentence, "answer")] * ("answer" in sections)

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 from workbench.reports.description import WIDTH, Table
 from workbench.results.figures.marks import Grid
-from workbench.results.wording import shortened
+from workbench.results.wording import Naming, shortened
 
 MOST_ROWS = 40
 PADDING = 6
@@ -16,15 +16,15 @@ _NUMERIC = re.compile(r"[-−+<>≈$€£ ]*[\d.∞]|(none|best|unknown|does not
 _UNBROKEN = 130
 
 
-def bounded(grid: Grid, caption: str, note: str = "", of_words: bool = False, rows: int = 0) -> list[Table]:
-    """A wide table is continued in further ones. `rows` is how many there are, if the grid has only the first."""
-    rows, columns = rows or len(grid.rows), len(grid.headers) - 1
+def bounded(grid: Grid, caption: str, note: str = "", of_words: bool = False) -> list[Table]:
+    """A wide table is continued in further ones."""
+    rows, columns = len(grid.rows), len(grid.headers) - 1
     limits = ((rows, MOST_ROWS, "rows"), (columns, _MOST_COLUMNS, "columns"))
     cuts = [
         f"Only the first {most} of {count:,} {noun} are shown here." for count, most, noun in limits if count > most
     ]
     parts = list(batched(range(1, min(columns, _MOST_COLUMNS) + 1), _MOST_BESIDE, strict=False)) or [()]
-    tables = []
+    tables: list[Table] = []
     for part in parts:
         headers, *cells = (
             tuple(shortened(row[place], _MOST_LETTERS) for place in (0, *part))
@@ -33,6 +33,15 @@ def bounded(grid: Grid, caption: str, note: str = "", of_words: bool = False, ro
         below = " ".join([note, *cuts]).strip() if part is parts[-1] else ""
         tables.append(Table(Grid(headers, tuple(cells)), caption + " (Continued.)" * bool(tables), below, of_words))
     return tables
+
+
+def row_name(named: Naming) -> str:
+    """With its symbol, by which the formulas know it."""
+    return f"{named.symbol}: {named.phrase}" if named.words and named.axis != named.phrase else named.phrase
+
+
+def in_a_caption(named: Naming) -> str:
+    return "the " * bool(named.words) + named.phrase
 
 
 def right_aligned(table: Table) -> list[bool]:

@@ -151,7 +151,8 @@ def _write(document: Document, block: Block, press: Press) -> None:
             paragraph.add_run(words.after)
             paragraph.paragraph_format.keep_with_next = introduces or None
         case Formula():
-            _image(document, press.formula_png(block, 2 * _DOTS_PER_INCH), block.height, block.text)
+            paragraph = _image(document, press.formula_png(block, 2 * _DOTS_PER_INCH), block.height, block.text)
+            paragraph.paragraph_format.keep_with_next = block.continues or None
         case Picture():
             png = press.figure_png(block.figure, page.WIDTH, block.height, _DOTS_PER_INCH)
             _image(document, png, block.height, block.alternative).paragraph_format.keep_with_next = True

@@ -25,6 +25,7 @@ class ReportDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         left_out, column = str(settings.value("report omits", "")).split(), QVBoxLayout()
+        column.setSpacing(6)
         self._ticks = {name: configured(QCheckBox(title), objectName=name) for name, title in SECTIONS.items()}
         for name, tick in self._ticks.items():
             tick.setChecked(name not in left_out)

@@ -17,6 +17,7 @@ from workbench.ui.plots.rendering import paint_figure
 
 _LEADING = 1.3
 _KEPT_WHOLE = 330
+_UNBROKEN_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,8 @@ def _paragraph(block: Paragraph) -> list[Strip]:
                 first.paint(painter)
 
             return [replace(first, paint=paint), *rest]
-    return Text(words, size, accent=page.ACCENT * (block.look == "answer")).strips(8, block.introduces)
+    text = Text(words, size, accent=page.ACCENT * (block.look == "answer"))
+    return text.strips(8, block.introduces, text.lines <= _UNBROKEN_LINES)
 
 
 def _table(table: Table) -> Iterator[Strip]:
@@ -186,7 +188,7 @@ def strips_of(block: Block) -> list[Strip]:
         case Paragraph():
             return _paragraph(block)
         case Formula():
-            return [Strip(block.height, partial(paint_formula, block), 4)]
+            return [Strip(block.height, partial(paint_formula, block), 4, block.continues)]
         case Picture(figure, height):
             drawn = Strip(height, lambda painter: paint_figure(painter, figure, QRectF(0, 0, WIDTH, height)), 12, True)
             return [drawn, *Text(caption_of(block), page.TABLE_SIZE).strips(4, whole=True)]

@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import partial
 from importlib.resources import as_file, files
 from typing import Any
+from zipfile import ZipFile
 
 from workbench.lessons.script import Step, lesson_titles
-from workbench.phrases import counted
+from workbench.phrases import counted, listed
 from workbench.project.examples import FIRST_EXAMPLE, example_titles
+from workbench.reports.choices import FORMATS, Choices
 from workbench.ui.panels.base import ResultPanel
 from workbench.ui.self_test.bench import Bench, Failure, require
 
@@ -33,6 +35,7 @@ def checks() -> list[tuple[str, Check]]:
         ("NUTS", partial(_sampler, "nuts")),
         ("quadrature", partial(_sampler, "quadrature")),
         ("workbook", _workbook),
+        ("writes a report", _report),
         *((f"lesson {name}", partial(_lesson, name)) for name in lesson_titles()),
     ]
 
@@ -81,6 +84,22 @@ def _workbook(bench: Bench) -> str:
         window.open_file(path)
         bench.wait_until(lambda: window.controller.document.sheet.source, "the table")
     return _compared(bench, FIRST_EXAMPLE)
+
+
+def _report(bench: Bench) -> str:
+    window = bench.window
+    window.files.open_example(FIRST_EXAMPLE)
+    estimate = bench.settled().sentence.estimate.encode()
+    paths = {suffix: bench.home / f"report{suffix}" for suffix in FORMATS}
+    for path in paths.values():
+        window.reporter.write(path, Choices())
+        bench.wait_until(lambda: not window.reporter.busy, "the report")
+    window.banner.hide()
+    require(estimate in paths[".html"].read_bytes(), "the web page lacks the answer")
+    with ZipFile(paths[".docx"]) as archive:
+        require(estimate in archive.read("word/document.xml"), "the Word document lacks the answer")
+    require(b"/FontFile" in paths[".pdf"].read_bytes(), "the PDF has no text")
+    return listed(f"{FORMATS[suffix]} ({path.stat().st_size // 1000} kB)" for suffix, path in paths.items())
 
 
 def _lesson(name: str, bench: Bench) -> str:
