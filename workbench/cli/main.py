@@ -26,8 +26,9 @@ def _window_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         PROGRAM,
         description="Open the Bayes Workbench window.",
-        epilog=f"To work without the window, see {PROGRAM} analyse --help, {PROGRAM} fit --help and "
-        f"{PROGRAM} compare --help. {PROGRAM} self-test checks the installation.",
+        epilog=f"To work without the window, see {PROGRAM} analyse --help, {PROGRAM} fit --help, "
+        f"{PROGRAM} compare --help, {PROGRAM} report --help and {PROGRAM} export --help. "
+        f"{PROGRAM} self-test checks the installation.",
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a project, a lesson or a data file to open")
     parser.add_argument("--model", type=Path, metavar="MODEL.txt", help="model text to open with it")

@@ -9,6 +9,7 @@ from scipy import special
 from workbench.errors import NoPosteriorError
 from workbench.expressions import graph
 from workbench.expressions.evaluate import Values
+from workbench.expressions.graph import Node
 from workbench.expressions.operations import Array
 from workbench.inference.derived import derived_marginal, values_of
 from workbench.inference.exact import components, conjugate_posterior, log_likelihood_at

@@ -14,6 +14,7 @@ from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, ZERO, Distributio
 from workbench.expressions import functions as f
 from workbench.expressions.graph import Node, data
 from workbench.expressions.linear import as_power
+from workbench.expressions.operations import Array
 from workbench.inference.conjugate import is_itself, normal_summary, update_rate
 from workbench.inference.exact import Exact, log_height, log_likelihood_at, typical
 from workbench.inference.marginals import Formula

@@ -143,7 +143,7 @@ TYPED = {
     ),
     "pooled": (
         """
-        mu ~ Normal(10, 5)
+        mu ~ LogNormal(2, 1)
         tau ~ Known(0)
         sigma ~ Known(2)
         theta[school] ~ Normal(mu, tau)

@@ -12,12 +12,11 @@ import numpy as np
 import pytest
 
 from tests.benchmarks.peers.sampler import CACHE
+from tests.reports.code.agreement import check_densities, identifiers
 from tests.reports.code.models import OWN, SHARED, model_called
 from workbench.inference.job import Job
 from workbench.inference.options import FitOptions
-from workbench.language.coordinates import location_scale
 from workbench.reports.code.files import code_files
-from workbench.reports.code.names import Names
 from workbench.results.fitting import fit_model
 
 pytestmark = [
@@ -33,39 +32,9 @@ def fitted(name):
     return fit_model(model_called(name), FitOptions(threads=1), Job(), time.perf_counter())
 
 
-def identifiers(model):
-    structure = model.structure
-    names = Names([*structure.context.scope.names, *structure.table.names])
-    return {each: names.claim(each.name) for each in structure.quantities if each.node.varies}
-
-
 def exported(name, target, folder):
     for file, text in code_files(target, model_called(name), FitOptions(), name).items():
         (folder / file).write_text(text, encoding="utf-8")
-
-
-def check_densities(model, points, log_densities):
-    """Theirs and ours differ by a constant, once ours is in the same variables. Derived quantities are equal."""
-    structure, names, differences = model.structure, identifiers(model), []
-    if any(each.prior.atoms() for each in structure.parameters):
-        return
-    for point, theirs in zip(points, log_densities, strict=True):
-        at = {each.node: np.asarray(point[names[each]], float) for each in structure.parameters}
-        (ours,) = model.numbers(structure.log_likelihood + structure.log_prior, at=at)
-        for each in structure.parameters:
-            value, prior = at[each.node], model.settled(each.prior, at)
-            if f"{names[each]}_z" in point:
-                stretch = location_scale(prior).scale.value * (value if prior.name == "LogNormal" else 1)
-                ours = ours + np.log(np.broadcast_to(stretch, value.shape)).sum()
-            if f"{names[each]}_free" in point:
-                lower, upper = (end.value for end in prior.support())
-                ours = ours + sum(np.log(gap).sum() for gap in (value - lower, upper - value) if np.isfinite(gap).all())
-        assert np.isfinite(ours)
-        differences.append(float(theirs - ours))
-        for quantity, identifier in names.items():
-            assert point[identifier] == pytest.approx(model.numbers(quantity.node, at=at)[0], rel=1e-6, abs=1e-9)
-    assert np.ptp(log_densities) > 0.01
-    assert np.ptp(differences) < 1e-6 * max(1, np.ptp(log_densities))
 
 
 def check_draws(result, draws):

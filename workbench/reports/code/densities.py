@@ -33,7 +33,7 @@ def support(law: Law) -> Bounds:
             return ONE, literal(size.count + (law.name == "OrderedLogistic"))
         case "Truncated":
             lowers, uppers = zip(support(law.inner[0]), law.ends, strict=True)
-            return extreme("max", *filter(None, lowers)), extreme("min", *filter(None, uppers))
+            return extreme("max", *lowers), extreme("min", *uppers)
         case "Mixture":
             lowers, uppers = zip(*map(support, law.inner), strict=True)
             return extreme("min", *lowers) if all(lowers) else None, extreme("max", *uppers) if all(uppers) else None
@@ -42,8 +42,8 @@ def support(law: Law) -> Bounds:
     return ZERO if law.name in _FROM_ZERO else None, None
 
 
-def extreme(which: str, *terms: Term) -> Term | None:
-    """The `min` or the `max`, which is one of the terms themselves where their ranges decide it."""
+def extreme(which: str, *terms: Term | None) -> Term | None:
+    """The `min` or the `max` of those given, which is one of the terms themselves where their ranges decide it."""
 
     def of_two(first: Term, second: Term) -> Term:
         for small, large in ((first, second), (second, first)):
@@ -51,7 +51,7 @@ def extreme(which: str, *terms: Term) -> Term | None:
                 return small if which == "min" else large
         return call(which, first, second)
 
-    return reduce(of_two, terms) if terms else None
+    return reduce(of_two, filter(None, terms)) if any(terms) else None
 
 
 def _test(sign: str, left: Term, right: Term) -> Term | bool:

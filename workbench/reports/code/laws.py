@@ -84,15 +84,15 @@ class Laws:
                 "which the samplers of Stan and PyMC cannot follow. Give the limit as a number or a column.",
                 self.rows.line,
             )
-        return expression and self._whole(expression, rounded)
+        return self._whole(expression, rounded) if expression else None
 
 
 def pooled(law: Law) -> Term:
     """The one value that is left of a prior whose spread is Known(0)."""
     match law.name:
         case "Truncated":
-            raised = extreme("max", pooled(law.inner[0]), *filter(None, law.ends[:1]))
-            return cast(Term, extreme("min", *filter(None, (raised, law.ends[1]))))
+            raised = extreme("max", pooled(law.inner[0]), law.ends[0])
+            return cast(Term, extreme("min", raised, law.ends[1]))
         case "LogNormal":
             return call("exp", law.arguments[0])
         case "Gamma":

@@ -173,7 +173,7 @@ class _Writer:
         opening = _line(f"for (i in 1:{size_text(step.size)}) {{", note, depth)
         return [*opening, *_line(addition, depth=depth + 1), *_line("}", depth=depth)]
 
-    def _chances(self, choice: Choice, observed: list[Unknown | Factor], varying: list[Definition]) -> list[str]:
+    def _chances(self, choice: Choice, observed: list[Factor], varying: list[Definition]) -> list[str]:
         """Stan has no whole-number parameters, so the choice is summed out here and drawn afterwards."""
         assert choice.weights.size
         count, total = choice.weights.size.count, f"{choice.log_weights}[{choice.name}]"
@@ -184,7 +184,6 @@ class _Writer:
             *self._definitions(_among(varying, needed), depth=2),
         ]
         for step in observed:
-            assert isinstance(step, Factor)
             if step.law and step.law.name == "Multinomial":
                 counts, chances = self.spell.counts(step.value), self.spell.arguments(step.law)
                 lines += _line(f"{total} += multinomial_lpmf({counts} | {chances});", depth=2)

@@ -144,5 +144,5 @@ class StanSpelling:
             if (sign == "*" and first.size and last.size) or (sign == "/" and last.size) or sign == "^":
                 sign = f".{sign}"
         elif sign in ("/", "*") and _is_integer(first) and _is_integer(last):
-            left = repr(float(first.number)) if first.operation == "number" else f"1.0 * ({self(first)})"
+            left = repr(float(first.number)) if first.operation == "number" else f"1.0 * {self._indexable(first)}"
         return operation_text(term, "||" if sign == "or" else sign, self, left)

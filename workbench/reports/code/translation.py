@@ -135,7 +135,7 @@ class _Translation:
             if end is not own and not end.varies:
                 (numbers,), word = self.model.numbers(end), ("least", "most")[side]
                 wall = self.formulas.datum(f"{word} {parameter.name}", numbers, rows, f"the {word} that the data allow")
-                bounds[side] = extreme(("max", "min")[side], wall, *filter(None, [bounds[side]]))
+                bounds[side] = extreme(("max", "min")[side], wall, bounds[side])
         return bounds[0], bounds[1]
 
     def _ordered(self, parameter: Parameter, outline: Variable, law: Law) -> Variable:
@@ -173,7 +173,7 @@ class _Translation:
             for part in law.inner
         )
         size = Size(len(candidates))
-        fields = self._beside(outline, "part", "which part of its prior holds") | {"size": None}
+        fields = self._beside(replace(outline, size=None), "part", "which part of its prior holds")
         weights = Term("list", law.arguments, size=size)
         choice = Choice(**fields, weights=weights, log_weights=self.names.fresh("log weight"))
         picked = Term("pick", (Term("list", candidates, size=size), named(choice)))
