@@ -49,7 +49,18 @@ def test_edits_belong_to_one_plot_and_are_undone_and_saved(open_window, tmp_path
     plot = user.panel("posterior").plot
     assert "lower number" in edit(user, "posterior", horizontal_from=3, horizontal_to=1)
     assert '"wide" is not one' in edit(user, "posterior", horizontal_to="wide")
-    edit(user, "posterior", title="<b>Wings", horizontal_label="mm", horizontal_from=1, horizontal_to=3)
+    assert edit(user, "posterior", vertical_from=-9, vertical_to=-8) == ""
+    assert plot.figure.y_range == (-9, -8)
+    edit(
+        user,
+        "posterior",
+        vertical_from="",
+        vertical_to="",
+        title="<b>Wings",
+        horizontal_label="mm",
+        horizontal_from=1,
+        horizontal_to=3,
+    )
     assert (user.read("posterior title"), user.read("posterior axis")) == ("<b>Wings", "mm")
     prior = plot.figure.marks["prior"]
     assert (prior.x[0], prior.x[-1]) == plot.figure.x_range == (1, 3)

@@ -12,6 +12,8 @@ from workbench.results.figures.marks import Figure, Grid
 
 FIGURE_SIZE = 600, 375
 """In 1/96 inch: the width of a page's text."""
+MOST_IN_HTML = 50_000
+"""Cells. HTML is many times longer than the text, so a larger table goes without."""
 _DOTS_PER_INCH = 300
 
 
@@ -41,7 +43,7 @@ def pasteable(grid: Grid) -> Pasteable:
 
 def copied_table(grid: Grid) -> Copied:
     table = pasteable(grid)
-    return Copied(table.separated("\t"), table.html())
+    return Copied(table.separated("\t"), table.html() if len(grid.rows) * len(grid.headers) <= MOST_IN_HTML else "")
 
 
 def copied_figure(figure: Figure, sentence: str = "") -> Copied:

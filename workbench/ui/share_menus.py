@@ -82,7 +82,9 @@ class ShareMenus(QObject):
         if not self._is_current(name):
             return []
         plots, (sentence, grid) = _plots(self.window.docks[name]), self._words(name)
-        plots = [each for each in plots if under and (each is under or each.isAncestorOf(under))] or plots
+        table = self.window.compare.table
+        pointed = [each for each in plots if under and each.isAncestorOf(under)]
+        plots = [] if under and table.isAncestorOf(under) else pointed or plots
         said: Offers = self._for_table(grid) if grid and grid.rows else {}
         if sentence:
             said[_SENTENCE] = partial(self.sharing.copy_sentence, sentence)

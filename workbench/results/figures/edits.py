@@ -50,10 +50,12 @@ def edited(
     key = " | ".join(filter(None, (subject, plain.x_label, plain.y_label)))
     if (edit := edit_of(key, edits)) == PlotEdit(key):
         return replace(plain, key=key)
-    fixed = "x" * bool(edit.x_range) + "y" * bool(edit.y_range)
+    # Densities are laid out under the top of the axis, which for that must be above zero.
+    upright = edit.y_range if edit.y_range and (edit.y_range[1] > 0 or not plain.height) else None
+    fixed = "x" * bool(edit.x_range) + "y" * bool(upright)
     drawn = plain
     if fixed and redraw:
-        frame = replace(plain, x_range=edit.x_range or plain.x_range, y_range=edit.y_range or plain.y_range)
+        frame = replace(plain, x_range=edit.x_range or plain.x_range, y_range=upright or plain.y_range)
         drawn = plain if (again := redraw(replace(frame, fixed=fixed))).message else again
     x_range, y_range = edit.x_range or drawn.x_range, edit.y_range or drawn.y_range
     return replace(

@@ -76,7 +76,8 @@ class Effect:
         numbers, count = self.predictor.column.numbers, _GRID * (3 if self.is_share else 1)
         if self.levels:
             return np.arange(float(len(self.levels)))
-        return np.linspace(*(self.span or (numbers.min(), numbers.max())), count)
+        first, last = self.span or (numbers.min(), numbers.max())
+        return np.linspace(first, last, count)
 
     @cached_property
     def _populations(self) -> list[Predictor]:

@@ -28,7 +28,8 @@ def pairs_figure(
 ) -> Figure:
     """`joint` holds the correlation, the two means and the two sds."""
     x, y = pairs
-    points, along = joint.evened(_LINES).values, np.linspace(*(fixed_span(earlier) or (x.min(), x.max())), 25)
+    first, last = fixed_span(earlier) or (x.min(), x.max())
+    points, along = joint.evened(_LINES).values, np.linspace(first, last, 25)
     rho, mean_x, mean_y, sd_x, sd_y = points.T[..., None]
     tail = (1 - view.level) / 2
     low, middle, high = np.quantile(mean_y + rho * sd_y / sd_x * (along - mean_x), [tail, 0.5, 1 - tail], axis=0)

@@ -22,7 +22,7 @@ from workbench.errors import DataError, InputError
 from workbench.phrases import counted
 from workbench.project import data_edits
 from workbench.project.document import Document
-from workbench.ui.clipboard import Copied
+from workbench.ui.clipboard import MOST_IN_HTML, Copied
 from workbench.ui.dialogs.column import ColumnDialog
 from workbench.ui.dialogs.edit import EditDialog
 from workbench.ui.dialogs.formulas import ComputedDialog, FilterDialog
@@ -36,9 +36,8 @@ _MOST_COPIED = 20_000_000
 
 
 def _copied(columns: Sequence[Column], rows: Rows, headed: bool) -> Copied:
-    """HTML is many times longer than the text, so a large block goes without."""
     text, page = copied_text(columns, rows), ""
-    if len(rows) * len(columns) <= _COPIED_AT_ONCE:
+    if len(rows) * len(columns) <= MOST_IN_HTML:
         names = {place for place, column in enumerate(columns) if column.levels is not None}
         page = Pasteable([column.name for column in columns] * headed, copied_cells(text), names).html()
     return Copied(copied_names(columns) * headed + text, page)
