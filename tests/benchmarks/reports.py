@@ -1,4 +1,7 @@
-"""How long a report takes, in the window and from the command line: `python -m tests.benchmarks.reports [WORD]`."""
+"""How long a report takes, in the window and from the command line: `python -m tests.benchmarks.reports [WORD]`.
+
+Run it alone on the machine, on a display or under `xvfb-run`.
+"""
 
 import gc
 import subprocess

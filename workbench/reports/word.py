@@ -40,7 +40,7 @@ _LOOKS = {
     "Table Note": (page.TABLE_SIZE, page.MUTED, 4, 6),
     "Footer": (11, page.MUTED, 0, 0),
 }
-_DOTS_PER_INCH = 220
+_DOTS_PER_INCH, _FORMULA_DOTS_PER_INCH = 192, 288
 _KEPT_WHOLE = 15
 
 
@@ -151,7 +151,7 @@ def _write(document: Document, block: Block, press: Press) -> None:
             paragraph.add_run(words.after)
             paragraph.paragraph_format.keep_with_next = introduces or None
         case Formula():
-            paragraph = _image(document, press.formula_png(block, 2 * _DOTS_PER_INCH), block.height, block.text)
+            paragraph = _image(document, press.formula_png(block, _FORMULA_DOTS_PER_INCH), block.height, block.text)
             paragraph.paragraph_format.keep_with_next = block.continues or None
         case Picture():
             png = press.figure_png(block.figure, page.WIDTH, block.height, _DOTS_PER_INCH)
