@@ -1,6 +1,5 @@
 """On demand: the exported code really runs, and agrees with our posterior. docs/exporting.md says how to run this."""
 
-import hashlib
 import os
 import runpy
 import subprocess
@@ -11,9 +10,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.benchmarks.peers.sampler import CACHE
 from tests.reports.code.agreement import check_densities, identifiers
 from tests.reports.code.models import OWN, SHARED, model_called
+from tests.reports.code.stan_programs import CHOICE, compile_together, executable
 from workbench.inference.job import Job
 from workbench.inference.options import FitOptions
 from workbench.reports.code.files import code_files
@@ -74,24 +73,22 @@ def head_start(result):
     return start, np.cov(np.hstack(list(free.values())).T)
 
 
-def compiled(text):
-    import cmdstanpy
-
-    program = CACHE / "exported" / f"m{hashlib.sha256((cmdstanpy.cmdstan_path() + text).encode()).hexdigest()[:16]}"
-    if not program.exists():
-        program.parent.mkdir(parents=True, exist_ok=True)
-        program.with_suffix(".stan").write_text(text, encoding="utf-8")
-        command = ["make", "O=0", "PRECOMPILED_HEADERS=true", str(program)]
-        done = subprocess.run(command, cwd=cmdstanpy.cmdstan_path(), capture_output=True, text=True)
-        assert not done.returncode, done.stderr[-3000:]
-    return cmdstanpy.CmdStanModel(exe_file=program)
+@pytest.fixture(scope="module")
+def compiled(request):
+    """The programs of all the Stan tests that were selected."""
+    names = [each.callspec.params["name"] for each in request.session.items if each.originalname == "test_stan"]
+    compile_together(code_files("stan", model_called(name), FitOptions(), name)["model.stan"] for name in names)
 
 
 @every_model
-def test_stan(name, tmp_path):
+def test_stan(name, tmp_path, compiled, monkeypatch):
+    import cmdstanpy
+
     exported(name, "stan", tmp_path)
+    path = executable((tmp_path / "model.stan").read_text(encoding="utf-8"))
+    monkeypatch.setenv(CHOICE, path.name)
     result, data = fitted(name), str(tmp_path / "stan-data.json")
-    program, settings = compiled((tmp_path / "model.stan").read_text(encoding="utf-8")), {"iter_warmup": WARM_UP}
+    program, settings = cmdstanpy.CmdStanModel(exe_file=path), {"iter_warmup": WARM_UP}
     if found := head_start(result):
         settings = {"inits": found[0], "inv_metric": found[1], "step_size": 0.5, "iter_warmup": 0}
         settings |= {"metric": "dense_e", "adapt_engaged": False}

@@ -213,3 +213,16 @@ def test_every_script_is_python_and_no_name_is_used_twice(name):
 def test_what_cannot_be_expressed_is_refused_by_name(text, words, target):
     with pytest.raises(InputError, match=words):
         files_of(text, target)
+
+
+def test_a_sum_of_hundreds_of_terms_keeps_its_signs():
+    text = "a ~ Normal(0, 1)\nb = 1" + "".join(f" {'+--'[each % 3]} a * {each}" for each in range(700))
+    model = build_model(text, table_of({}))
+    known, _ = at_some_point(translate(model, ""), np.random.default_rng(0))
+    assert known["b"] == pytest.approx(1 + known["a"] * sum((1, -1, -1)[each % 3] * each for each in range(700)))
+    ast.parse(code_files("pymc", model, FitOptions(), "")["pymc_model.py"])
+
+
+def test_a_scale_that_can_be_negative_is_not_hidden_by_non_centring():
+    code = files_of("a ~ Normal(1, 1)\ntheta[school] ~ Normal(0, a + 1)\nnoise ~ Normal(theta[school], 1)")
+    assert "theta ~ normal(0, a + 1)" in statements(code["model.stan"])

@@ -102,12 +102,8 @@ def _primitive(operation: str, law: Law, x: Term) -> Term:
 
 def _blend(law: Law, of_part: Callable[[Law], Term], parts: Callable[[Law], bool] = lambda _: True) -> Term:
     pairs = zip(law.arguments, law.inner, strict=True)
-    terms = [_plus(call("log", weight), of_part(part)) for weight, part in pairs if parts(part)]
+    terms = [call("log", weight) + of_part(part) for weight, part in pairs if parts(part)]
     return reduce(partial(call, "log_sum_exp"), terms) if terms else IMPOSSIBLE
-
-
-def _plus(first: Term, second: Term) -> Term:
-    return first if second == ZERO else first + second
 
 
 def _as_truncated(law: Law) -> Law:

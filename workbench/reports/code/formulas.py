@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import batched
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from workbench.language.values import Scope
 from workbench.reports.code.names import Names
 from workbench.reports.code.terms import Datum, Definition, Levels, Size, Term, Variable, call, literal, named
 
+# A longer sum is split up, or it would nest too deeply to write or to compile.
+_TERMS_IN_BRACKETS = 40
 _COMPARISON_WORDS = dict(zip(COMPARISONS, ("is", "not", "below", "at most", "above", "at least"), strict=True))
 
 
@@ -77,7 +80,8 @@ class Formulas:
         key = (name, values.shape, values.astype(float).tobytes(), picks_from and picks_from.count)
         if key not in self._made:
             own, size = self.names.claim(name, rows.owner), rows.size if values.ndim else None
-            self._made[key] = Datum(own, size, note or name * (own != name), values=values, picks_from=picks_from)
+            note = "" if (note or name).replace(" ", "_") == own else note or name
+            self._made[key] = Datum(own, size, note, values=values, picks_from=picks_from)
         found = self._made[key]
         assert isinstance(found, Datum)
         found.whole |= whole or picks_from is not None
@@ -194,7 +198,9 @@ class Formulas:
                 parts.append((signs[place], self._product(operand, chain.operands[place + 1], rows)))
             elif signs[place] != "@":
                 parts.append((signs[place], self.lined_up(operand, rows, value.grouping)))
-        return reduce(lambda left, part: call(part[0], left, part[1]), parts[1:], parts[0][1])
+        if chain.operators[0] not in "+-":
+            return _joined(parts)
+        return _joined([("+", _joined(group)) for group in batched(parts, _TERMS_IN_BRACKETS, strict=False)])
 
     def _product(self, left: Expression, right: Expression, rows: Rows) -> Term:
         if isinstance(left := syntax.bare(left), syntax.Negation):
@@ -219,7 +225,11 @@ class Formulas:
         return Term(name, (self.term(first, filled),)) if filled.size.count else literal(0)
 
 
+def _joined(parts: Sequence[tuple[str, Term]]) -> Term:
+    (sign, first), *rest = parts
+    return reduce(lambda left, part: call(part[0], left, part[1]), rest, -first if sign == "-" else first)
+
+
 def note_on(name: str, identifier: str, title: str) -> str:
     """The title, after the user's own name if that had to change."""
-    parts: Sequence[str] = (name * (name != identifier), title.removesuffix(" ()"))
-    return ": ".join(filter(None, parts))
+    return ": ".join(filter(None, [name * (name != identifier), title.removesuffix(" ()")]))

@@ -50,6 +50,9 @@ class Laws:
             self._whole(expression) if field.domain.whole else self.argument(expression, field.whole_vector)
             for field, expression in written.arguments
         ]
+        if written.name == "Gamma" and "sd" in given and arguments[-1].low < 0:
+            # It is about to be squared, and a negative one must stay impossible.
+            arguments[-1] = call("sqrt", arguments[-1]) ** 2
         if "variance" in given or "precision" in given:
             root = call("sqrt", arguments[-1])
             arguments[-1] = root if "variance" in given else 1 / root

@@ -40,7 +40,8 @@ COMPARING = {
     ">=": "is_at_least",
 }
 _FUNCTIONS = {"min": "fmin", "max": "fmax"}
-_LARGEST_INTEGER = 2**31 - 1
+# Stan's integers end near 2e9, which a sum of these stays clear of.
+_LARGEST_INTEGER = 10**7
 
 
 def size_text(size: Size) -> str:

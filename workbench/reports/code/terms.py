@@ -75,19 +75,19 @@ class Term:
             yield from each.variables()
 
     def __add__(self, other: Term | float) -> Term:
-        return call("+", self, other)
+        return other if self == ZERO and isinstance(other, Term) else self if other == ZERO else call("+", self, other)
 
     def __radd__(self, other: float) -> Term:
         return call("+", other, self)
 
     def __sub__(self, other: Term | float) -> Term:
-        return call("-", self, other)
+        return self if other == ZERO else call("-", self, other)
 
     def __rsub__(self, other: float) -> Term:
         return call("-", other, self)
 
     def __mul__(self, other: Term | float) -> Term:
-        return call("*", self, other)
+        return other if self == ONE and isinstance(other, Term) else call("*", self, other)
 
     def __truediv__(self, other: Term | float) -> Term:
         return call("/", self, other)

@@ -111,7 +111,7 @@ class _Translation:
             *shape, location, scale = law.arguments
             standard = Law("Normal" if law.name == "LogNormal" else law.name, (*shape, ZERO, ONE))
             z = named(Unknown(**self._beside(outline, "z", "standardised (non-centred)"), law=standard))
-            inner = scale * z if location == ZERO else location + scale * z
+            inner = location + scale * z
             return _defined(outline, call("exp", inner) if law.name == "LogNormal" else inner)
         return Unknown(**vars(outline), law=law, bounds=self._bounds(parameter, law, rows))
 
@@ -122,6 +122,9 @@ class _Translation:
 
     def _is_better_standardised(self, parameter: Parameter) -> bool:
         if not any(each.parameter is parameter for each in coordinates(self.structure).hierarchies):
+            return False
+        if any(guard.line == parameter.line for guard in self.structure.guards):
+            # Only the centred form rules out a scale that comes to less than 0.
             return False
         if parameter.form:
             return parameter.form == "NonCentred"
@@ -149,7 +152,7 @@ class _Translation:
             value = lower + (upper - lower) * share
             stretch = call("log", (upper - lower) * share * call("inv_logit", -free))
         elif lower:
-            value, stretch = call("exp", free) if lower == ZERO else lower + call("exp", free), free
+            value, stretch = lower + call("exp", free), free
         elif upper:
             value, stretch = upper - call("exp", -free), -free
         definition, (low, high) = _defined(outline, value), value_range(parameter.node, self.ranges)
