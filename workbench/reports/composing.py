@@ -25,6 +25,7 @@ from workbench.reports.one_page import one_page
 from workbench.reports.tables import bounded
 from workbench.results.comparison.comparison import MEANING
 from workbench.results.comparison.entry import in_quotes
+from workbench.results.figures.edits import edited
 from workbench.results.figures.marks import Figure
 from workbench.results.wording import shortened
 
@@ -81,7 +82,8 @@ def _comparison(sources: Sources, choices: Choices, job: Job) -> Iterator[Block]
     if found.scores:
         yield from bounded(found.grid, "How well each analysis predicts.", MEANING)
     if "figures" in choices.sections:
-        yield from shown_as(found.figure, "Each analysis's score, against the best", 130)
+        figure = edited(found.figure, "comparison", document.analyses[place].view.edits)
+        yield from shown_as(figure, "Each analysis's score, against the best", 130)
 
 
 def _writable(value: Any) -> Any:
