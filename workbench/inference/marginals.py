@@ -56,6 +56,9 @@ class Marginal:
     def quantile(self, probability: Any) -> Array:
         raise NotImplementedError
 
+    def draw(self, random: np.random.Generator, count: int) -> Array:
+        return self.quantile(random.random(count))
+
     def cdf(self, x: Any) -> Array:
         raise NotImplementedError
 
@@ -218,6 +221,9 @@ class Certain(Formula):
         super().__init__(Known(data(value)))
         self.value = value
 
+    def cdf(self, x: Any) -> Array:
+        return np.asarray(np.asarray(x) >= self.value, dtype=float)
+
     def density(self, x: Any) -> Array:
         return np.zeros(np.shape(x))
 
@@ -248,8 +254,20 @@ class Blend(Marginal):
 
     def quantile(self, probability: Any) -> Array:
         each = np.array([part.quantile(probability) for _, part in self.parts])
-        found = search_quantile(self.cdf, probability, each.min(axis=0), each.max(axis=0), self.discrete)
+        low, high = each.min(axis=0), each.max(axis=0)
+        for value, _ in self.atoms():
+            # A probability that falls in an atom's jump needs no search.
+            before, after = self.cdf(np.array([np.nextafter(value, -np.inf), value]))
+            inside = (before < probability) & (probability <= after)
+            low, high = np.where(inside, value, low), np.where(inside, value, high)
+        found = search_quantile(self.cdf, probability, low, high, self.discrete)
         return np.where(np.abs(found) < 1e300, found, np.copysign(np.inf, found))
+
+    def draw(self, random: np.random.Generator, count: int) -> Array:
+        """Part by part, which needs no search."""
+        counts = random.multinomial(count, [weight for weight, _ in self.parts])
+        each = [part.draw(random, some) for (_, part), some in zip(self.parts, counts, strict=True) if some]
+        return random.permutation(np.concatenate(each))
 
     def atoms(self) -> list[tuple[float, float]]:
         found: dict[float, float] = {}

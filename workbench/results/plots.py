@@ -110,7 +110,7 @@ def _chains(name: str, result: Result, view: View, earlier: Figure | None) -> Fi
         paths = Paths.of(sampled.chains, focus, named, sampled.chains.points.shape[1])
     elif exact and not can_sample(result.model):
         # No chain can visit a single value, so these draws come straight from the exact answer.
-        draws = exact.quantile(np.random.default_rng(result.options.seed).random((2, 200 if held else 1000)))
+        draws = exact.draw(np.random.default_rng(result.options.seed), 400 if held else 2000).reshape(2, -1)
         paths = Paths(named, draws[:, :0], draws, np.zeros(draws.shape, bool), draws.shape[1], independent=True)
     else:
         waiting = "The chains run once the rows stand still." if result.play else "The chains are about to run."
