@@ -155,10 +155,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from workbench.cli.self_test import run_self_test
 
             return run_self_test(given.screenshots)
-        given = _window_parser().parse_args(arguments)
-        from workbench.cli.window import open_window
+        from workbench.cli.window import failures_shown, open_window
 
-        return open_window(given.file, given.model)
+        with failures_shown():
+            given = _window_parser().parse_args(arguments)
+            return open_window(given.file, given.model)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

@@ -7,7 +7,6 @@ import contextlib
 import os
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -17,6 +16,7 @@ from workbench.data.findings import Findings
 from workbench.data.options import Progress, ReadOptions
 from workbench.data.table import Table
 from workbench.errors import DataError
+from workbench.system.children import start_child
 
 WORKBOOK, SPSS, STATA = "a workbook", "an SPSS file", "a Stata file"
 _MOST_MEMORY = 4 << 30
@@ -24,17 +24,8 @@ _PATIENCE = 0.03
 
 
 def read_apart(path: Path, kind: str, options: ReadOptions, progress: Progress, findings: Findings) -> Table:
-    # The child must find this very copy of the package, wherever it was started from.
-    program = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
     messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    with subprocess.Popen(
-        [sys.executable, "-c", program, *sys.path],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
+    with start_child(f"from {__name__} import serve; serve()", piped=True) as child:
         assert child.stdin and child.stdout
         listener = threading.Thread(target=_listen, args=(child.stdout, messages), daemon=True)
         listener.start()

@@ -3,8 +3,6 @@
 Each has a random stream of its own, so the numbers do not depend on the threads.
 """
 
-import contextlib
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -23,6 +21,7 @@ from workbench.inference.options import FitOptions
 from workbench.inference.start import Start
 from workbench.inference.statistics import COLUMNS, MOST_DEPTH, STEP_SIZE, STEPS
 from workbench.language.model import Structure, once_per_structure
+from workbench.system.children import give_way
 
 MOST_FOR_A_RANDOM_WALK = 30
 _WORTH_A_THREAD = 1e7
@@ -61,8 +60,7 @@ def _quarter_orbit(step_size: float) -> int:
 def _give_way() -> None:
     """Let the window's threads go first. Other systems favour the foreground by themselves."""
     if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, 0) + 10)
+        give_way(threading.get_native_id())
 
 
 class Attempt:

@@ -4,20 +4,28 @@ import ctypes
 import gc
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.inference import engine
 from workbench.inference.solve import one_thread_of_algebra
-from workbench.project.document import Document
-from workbench.ui.icons import icon
+from workbench.project.document import SUFFIX, Document
+from workbench.project.opening import empty_document
+from workbench.system.places import NAME
+from workbench.ui.faults import Faults
+from workbench.ui.files import finish_typing
+from workbench.ui.icons import program_icon
 from workbench.ui.window import MainWindow
 
 # Painting calls back into Python many times, and waits this long for a busy worker at each.
 _SWITCH_SECONDS = 0.0002
 _M_ARENA_MAX = -8
+_READING_MS, _TIDYING_MS = 1000, 10_000
+_COMMITTING_SECONDS = 20
 
 
 class Collector(QObject):
@@ -40,39 +48,90 @@ class Collector(QObject):
             gc.collect(2 if gc.get_count()[2] >= 5 else 1)
 
 
-def application() -> QApplication:
-    if sys.platform == "linux":
+class Application(QApplication):
+    """macOS names a double-clicked file in an event, which may come before there is a window."""
+
+    file_asked_for = Signal()
+
+    def __init__(self) -> None:
+        self.files_asked_for: list[Path] = []
+        super().__init__(sys.argv[:1])
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        # It also passes on the words of Python's own command line.
+        if event.file() not in sys.orig_argv and (path := Path(event.file())).is_file():
+            self.files_asked_for.append(path)
+            self.file_asked_for.emit()
+        return True
+
+
+def application() -> Application:
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "mallopt"):
         # One heap for all threads, so that what reading a large file frees can serve its fit.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        library.mallopt(_M_ARENA_MAX, 1)
+    if sys.platform == "win32":
+        # Otherwise the task bar takes the window for Python's, and shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("BayesWorkbench")
+    QApplication.setApplicationName(NAME)
+    QApplication.setApplicationDisplayName("Bayes Workbench")
+    QApplication.setDesktopFileName(NAME)
     found = QApplication.instance()
-    made = found if isinstance(found, QApplication) else QApplication(sys.argv[:1])
-    made.setApplicationName("bayes-workbench")
-    made.setApplicationDisplayName("Bayes Workbench")
+    made = found if isinstance(found, Application) else Application()
     made.setStyle("Fusion")
+    made.setWindowIcon(program_icon())
     sys.setswitchinterval(_SWITCH_SECONDS)
     return made
 
 
 def run(document: Document, file: Path | None) -> int:
     qt = application()
-    qt.setWindowIcon(icon("mdi6.chart-bell-curve", "posterior"))
     Collector(qt)
     engine.compile_in_background()
-    with one_thread_of_algebra():
-        window = MainWindow(document)
-
-        def end(*_: object) -> None:
-            window.leave(keep_unsaved=True)
-            qt.exit()
-
-        # Nobody is there to answer a question after Ctrl-C, or when the system shuts down.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: QTimer.singleShot(0, window, end))
-        window.show()
+    qt.processEvents()
+    file = file or (qt.files_asked_for.pop() if qt.files_asked_for else None)
+    is_project = file is not None and file.suffix.lower() == SUFFIX
+    with one_thread_of_algebra(), ExitStack() as ending:
+        ending.callback(engine.end_background_compile)
+        window = MainWindow(empty_document() if is_project else document)
+        ending.callback(Faults(window).close)
+        ending.callback(window.leave, keep_unsaved=True)
+        _follow_system(qt, window)
+        _show_when_read(window) if is_project else window.show()
         if file:
             window.open_file(file)
-        try:
-            return qt.exec()
-        finally:
-            window.leave(keep_unsaved=True)
-            engine.end_background_compile()
+        QTimer.singleShot(_TIDYING_MS, window, engine.clear_old_caches)
+        return qt.exec()
+
+
+def _show_when_read(window: MainWindow) -> None:
+    """So that the project is the first thing seen, unless it is slow to read."""
+    timer = QTimer(window, singleShot=True)
+
+    def hurry(progress: object) -> None:
+        if progress is None and timer.isActive():
+            timer.start(0)
+
+    timer.timeout.connect(window.show)
+    window.files.progressed.connect(hurry)
+    timer.start(_READING_MS)
+
+
+def _follow_system(qt: Application, window: MainWindow) -> None:
+    def end() -> None:
+        window.leave(keep_unsaved=True)
+        qt.exit()
+
+    def commit() -> None:
+        # The user may yet call off the shutdown, so the window stays.
+        finish_typing()
+        window.keep_work().wait(_COMMITTING_SECONDS)
+
+    # Nobody is there to answer a question after Ctrl-C, or when the system shuts down.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, end))
+    qt.commitDataRequest.connect(commit)
+    # Windows may end the process straight after this signal.
+    qt.aboutToQuit.connect(lambda: window.leave(keep_unsaved=True))
+    qt.file_asked_for.connect(lambda: window.open_file(qt.files_asked_for.pop()))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from workbench import __version__
 from workbench.controller.status import State
 from workbench.project.examples import example_titles
 from workbench.ui.command import Command
@@ -24,10 +23,6 @@ _METHODS = {
     "nuts": "NUTS",
     "metropolis": "Metropolis",
 }
-_ABOUT = (
-    f"Bayes Workbench {__version__}\n\n"
-    "State a belief, add data, and see what follows. It works offline, and is free under the MIT licence."
-)
 
 
 def commands(window: MainWindow) -> list[Command]:
@@ -137,5 +132,5 @@ def _view(window: MainWindow) -> list[Command]:
         Command("View", "Reset the layout", window.reset_layout, starts_group=True),
         *window.presentation.commands(),
         Command("Help", "Help", lambda: window.show_help(window.teaching.help_page), "F1"),
-        Command("Help", "About Bayes Workbench", partial(window.prompts.tell, "About", _ABOUT)),
+        Command("Help", "About Bayes Workbench", window.show_about),
     ]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from workbench.controller.controller import Controller
 from workbench.controller.runner import Task
-from workbench.data.saving import write_text
+from workbench.data.saving import file_stem, write_text
 from workbench.data.text import read_text
 from workbench.errors import InputError
 from workbench.inference.job import Job, Progress
@@ -223,7 +223,7 @@ class Files(QObject):
     def save_as(self) -> bool:
         source = self.controller.document.sheet.source
         beside = source.path.parent if source else Path()
-        suggestion = self.place.path if self.place else beside / (self.name.replace("/", " ") + SUFFIX)
+        suggestion = self.place.path if self.place else beside / (file_stem(self.name) + SUFFIX)
         if path := self.where_to_save("project", suggestion, SUFFIX):
             self._write(path)
         return path is not None

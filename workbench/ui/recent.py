@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from workbench.system.places import recalled, remembered
+
 _MOST = 10
 
 
@@ -16,7 +18,7 @@ class Recent:
         self._settings.sync()
         found = self._settings.value("recent") or []
         # A list of one comes back from the file as its only item.
-        return [Path(str(each)) for each in (found if isinstance(found, list) else [found])]
+        return [recalled(str(each)) for each in (found if isinstance(found, list) else [found])]
 
     def add(self, path: Path) -> None:
         self._keep([path, *(each for each in self.paths if each != path)][:_MOST])
@@ -25,5 +27,5 @@ class Recent:
         self._keep([])
 
     def _keep(self, paths: list[Path]) -> None:
-        self._settings.setValue("recent", list(map(str, paths)))
+        self._settings.setValue("recent", list(map(remembered, paths)))
         self._settings.sync()

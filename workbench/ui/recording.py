@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.controller.runner import Task
-from workbench.data.saving import write_text
+from workbench.data.saving import file_stem, write_text
 from workbench.errors import InputError
 from workbench.inference.job import Job
 from workbench.lessons.panels import USUAL_PANELS
@@ -62,7 +62,7 @@ class Recording(QObject):
         self._copy = folder / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = lock_of(self._copy)
         self._timer = QTimer(self, singleShot=True, interval=_COPY_MS)
-        self._timer.timeout.connect(self._keep)
+        self._timer.timeout.connect(self.keep)
 
     @property
     def modified(self) -> bool:
@@ -125,7 +125,7 @@ class Recording(QObject):
         def take() -> None:
             self.lesson = self._saved = lesson or _EMPTY
             self._path = None
-            self._keep()
+            self.keep()
             self.show(self.window.teaching.place if lesson else 0)
 
         self.guard(take)
@@ -149,7 +149,7 @@ class Recording(QObject):
 
         def saved(path: Path) -> None:
             self._saved, self._path = lesson, path
-            self._keep()
+            self.keep()
             self.changed.emit(-1)
             then()
 
@@ -160,7 +160,7 @@ class Recording(QObject):
         self._write(Lesson(name, (self.state(name),)), None, lambda _: None)
 
     def _write(self, lesson: Lesson, earlier: Path | None, then: Callable[[Path], None]) -> None:
-        suggestion = earlier or Path(lesson.title.replace("/", " ") + SUFFIX)
+        suggestion = earlier or Path(file_stem(lesson.title) + SUFFIX)
         if not (path := self.window.files.where_to_save("lesson", suggestion, SUFFIX)):
             return
 
@@ -178,7 +178,7 @@ class Recording(QObject):
 
     # The safety copy
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         self._timer.stop()
         lesson = self.lesson if self.modified else None
 
@@ -204,7 +204,7 @@ class Recording(QObject):
         if self.recorder:
             self.recorder.finish()
             self._saved = self._saved if keep else self.lesson
-            self._keep()
+            self.keep()
             self.controller.saves.start(Task(lambda *_: self._lock.unlock(), lambda _: None, self._not_kept))
 
     def offer(self) -> None:
@@ -218,7 +218,7 @@ class Recording(QObject):
             with contextlib.suppress(OSError):
                 copy.replace(self._copy)
             self.lesson, self._path = lesson, None
-            self._keep()
+            self.keep()
             self.show()
 
         self.guard(take)

@@ -21,6 +21,7 @@ from workbench.data.saving import write_text
 from workbench.errors import DataError, InputError
 from workbench.inference.job import Job
 from workbench.project.document import SUFFIX
+from workbench.system.places import is_portable, recalled, remembered
 from workbench.ui.banner import Banner
 from workbench.ui.files import Files, Place
 
@@ -46,7 +47,8 @@ class Orphan:
 
 def lock_of(copy: Path) -> QLockFile:
     lock = QLockFile(str(copy.with_suffix(".lock")))
-    lock.setStaleLockTime(0)
+    # A lock left on a USB stick names another computer, so only its age can free it. One that is held is never freed.
+    lock.setStaleLockTime(1 if is_portable() else 0)
     return lock
 
 
@@ -68,7 +70,8 @@ def _orphan(copy: Path) -> Orphan | None:
     when = datetime.fromtimestamp(copy.stat().st_mtime)
     try:
         origin = json.loads(copy.with_suffix(".json").read_bytes())
-        return Orphan(copy, origin["name"], origin["path"] and Place(Path(origin["path"]), (*origin["stamp"],)), when)
+        place = origin["path"] and Place(recalled(origin["path"]), (*origin["stamp"],))
+        return Orphan(copy, origin["name"], place, when)
     except OSError, ValueError, KeyError, TypeError:
         return Orphan(copy, "A project", None, when)
 
@@ -113,7 +116,7 @@ class Recovery(QObject):
         if not self.files.modified or self._copied is self.controller.history.revision:
             return
         self._copied = self.controller.history.revision
-        origin = {"name": self.files.name, "path": place and str(place.path), "stamp": place and place.stamp}
+        origin = {"name": self.files.name, "path": place and remembered(place.path), "stamp": place and place.stamp}
 
         def write(_: Job, send: Callable[[object], None]) -> None:
             from workbench.project.file import save_project

@@ -1,6 +1,5 @@
 """Copy, save, edit and tabulate a figure or a table. The slow part of each is done off the GUI thread."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from workbench.controller.runner import Task
-from workbench.data.saving import replacing
+from workbench.data.saving import file_stem, replacing
 from workbench.results.figures.edits import PlotEdit
 from workbench.results.figures.marks import Figure, Grid
 from workbench.ui.clipboard import Copied, copied_figure, copied_table, pasteable
@@ -60,7 +59,7 @@ class Sharing(QObject):
 
     def _save(self, noun: str, suffix: str, contents: Callable[[], bytes]) -> None:
         files = self.window.files
-        stem = " ".join(re.sub(r"[^\w -]", " ", self.controller.analysis.name).split())[:60]
+        stem = file_stem(self.controller.analysis.name)
         folder = files.place.path.parent if files.place else Path()
         if not (path := files.where_to_save(noun, folder / f"{stem} {noun}{suffix}".strip(), suffix)):
             return

@@ -1,16 +1,20 @@
 """The main window, which makes the panels and joins them up."""
 
+import threading
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from workbench.controller.controller import Controller
+from workbench.controller.runner import Task
 from workbench.lessons.script import SUFFIX as LESSON_SUFFIX
 from workbench.project.document import SUFFIX, Document
 from workbench.project.opening import is_first_look
+from workbench.system.places import settings_folder
 from workbench.ui import theme
 from workbench.ui.banner import Banner
 from workbench.ui.clicker import Clicker
@@ -60,7 +64,7 @@ class MainWindow(QMainWindow):
         """`home` is the folder for the layout, the recent files and the safety copies."""
         super().__init__(dockNestingEnabled=True)
         configured(self, acceptDrops=True)
-        home = home or Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+        home = home or settings_folder()
         self.settings = QSettings(str(home / "layout.ini"), QSettings.Format.IniFormat, self)
         self.controller = Controller(document, self)
         self.prompts = prompts or Prompts(self)
@@ -162,6 +166,11 @@ class MainWindow(QMainWindow):
         self._help, form = self._help or Help(self), self.controller.analysis.form
         self._help.show_page(page or (form.kind if form else None))
 
+    def show_about(self) -> None:
+        from workbench.ui.dialogs.about import About
+
+        self.prompts.run(About(self))
+
     def choose_file(self) -> None:
         kinds = f"Projects, lessons and data (*{SUFFIX} *{LESSON_SUFFIX} {DATA_FILES})"
         if path := self.prompts.file_to_open("Open a project, a lesson or data", kinds):
@@ -208,24 +217,40 @@ class MainWindow(QMainWindow):
             self.recording.guard(lambda: self.files.guard(self.leave))
         event.setAccepted(self._leaving)
 
+    def keep_work(self) -> threading.Event:
+        """Make the safety copies now. The event is set once they are written."""
+        written = threading.Event()
+        if self._leaving:
+            written.set()
+        else:
+            self.recovery.keep()
+            self.recording.keep()
+            self.controller.saves.start(Task(lambda *_: written.set(), lambda _: None, lambda _: None))
+        return written
+
     def leave(self, keep_unsaved: bool = False) -> None:
         """Close without a question. With `keep_unsaved`, the next window offers the work back."""
         if self._leaving:
             return
         self._leaving = True
-        if self.isVisible():
-            before = self.presentation.before
-            self.arrangement.remember(before.geometry if before else None, self.stage.behind)
-        theme.set_zoom(1.0)
-        self.recording.close(keep_unsaved)
-        self.recovery.close(keep_unsaved)
+        with ExitStack() as ending:
+            # These are done last first, and each even if a step before it fails: the work must reach the disk.
+            ending.callback(self.close)
+            ending.callback(self.learning.runner.join, _CLOSING_SECONDS)
+            ending.callback(self.reporter.runner.join, _CLOSING_SECONDS)
+            ending.callback(self.controller.close)
+            ending.callback(self._stop_panels)
+            ending.callback(self.recovery.close, keep_unsaved)
+            ending.callback(self.recording.close, keep_unsaved)
+            if self.isVisible():
+                before = self.presentation.before
+                self.arrangement.remember(before.geometry if before else None, self.stage.behind)
+            theme.set_zoom(1.0)
+
+    def _stop_panels(self) -> None:
         self.compare.comparing.close()
         self.formula.stop()
         self.demonstration.player.close()
         self.scrubber.scrubbing.pause()
         self.learning.runner.close()
         self.reporter.runner.close()
-        self.controller.close()
-        self.reporter.runner.join(_CLOSING_SECONDS)
-        self.learning.runner.join(_CLOSING_SECONDS)
-        self.close()

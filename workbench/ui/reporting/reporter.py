@@ -1,6 +1,5 @@
 """The Report command: ask what is wanted, write it in the background, and offer to open it."""
 
-import re
 from collections.abc import Callable
 from copy import copy
 from functools import partial
@@ -11,6 +10,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from workbench.controller.runner import Runner, Task
+from workbench.data.saving import file_stem
 from workbench.errors import InputError
 from workbench.inference.job import Job, Progress
 from workbench.reports.choices import Choices
@@ -50,7 +50,7 @@ class Reporter(QObject):
             return
         known = files.place or document.sheet.source
         name = files.name if choices.analysis is None and not choices.short else document.analysis.name
-        name = " ".join(re.sub(r'[\\/:*?"<>|]', " ", name).split())[:80] or "Report"
+        name = file_stem(name)
         if path := files.where_to_save("report", (known.path.parent if known else Path()) / (name + suffix), suffix):
             self.write(path, choices)
 
