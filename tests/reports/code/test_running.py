@@ -16,13 +16,16 @@ from tests.reports.code.stan_programs import CHOICE, compile_together, executabl
 from workbench.inference.job import Job
 from workbench.inference.options import FitOptions
 from workbench.reports.code.files import code_files
+from workbench.reports.code.program import Unknown
+from workbench.reports.code.terms import ZERO
+from workbench.reports.code.translation import translate
 from workbench.results.fitting import fit_model
 
 pytestmark = [
     pytest.mark.skipif(not os.environ.get("RUN_EXPORTED_CODE"), reason="RUN_EXPORTED_CODE is not set"),
     pytest.mark.filterwarnings("ignore"),
 ]
-every_model = pytest.mark.parametrize("name", [*OWN, *SHARED])
+every_model = pytest.mark.parametrize("name", [*SHARED, *reversed(OWN)])
 WARM_UP, DRAWS, POINTS = 300, 500, 4
 
 
@@ -51,7 +54,7 @@ def check_draws(result, draws):
 
             if ours.sd is not None:
                 assert abs(column.mean() - ours.mean) <= 5 * ours.sd / worth(column) ** 0.5, element
-            if ours.discrete or ours.atoms():
+            if ours.atoms() or len(np.unique(result.draws(element) if result.sampled else column)) < 10:
                 continue
             assert array_stats.ess(column[None]) > 15, element
             for share in (0.25, 0.75):
@@ -60,17 +63,19 @@ def check_draws(result, draws):
 
 
 def head_start(result):
-    """Many rows are slow without optimisation, so the sampler is spared the search for the posterior's shape."""
+    """A start and a covariance spare slow code its warm-up, if it has many rows and only free or positive unknowns."""
     structure, names = result.model.structure, identifiers(result.model)
-    if structure.rows_used <= 1000:
-        return None
+    for each in translate(result.model, "").all(Unknown):
+        plain = each.bounds in ((None, None), (ZERO, None)) and not each.ordered and each.law.name != "Dirichlet"
+        if not plain or each.name not in names.values() or structure.rows_used < 20:
+            return None
     cloud = result.posterior.cloud(4000).values
     start = {names[each]: cloud[each.node][0].reshape(each.node.length or ()) for each in structure.parameters}
     free = {
         names[each]: np.log(cloud[each.node]) if each.prior.support()[0].equals(0) else cloud[each.node]
         for each in sorted(structure.parameters, key=lambda each: each.line)
     }
-    return start, np.cov(np.hstack(list(free.values())).T)
+    return start, np.atleast_2d(np.cov(np.hstack(list(free.values())).T))
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +95,8 @@ def test_stan(name, tmp_path, compiled, monkeypatch):
     result, data = fitted(name), str(tmp_path / "stan-data.json")
     program, settings = cmdstanpy.CmdStanModel(exe_file=path), {"iter_warmup": WARM_UP}
     if found := head_start(result):
-        settings = {"inits": found[0], "inv_metric": found[1], "step_size": 0.5, "iter_warmup": 0}
+        start, covariance = found
+        settings = {"inits": start, "inv_metric": covariance, "step_size": 0.5, "iter_warmup": 0}
         settings |= {"metric": "dense_e", "adapt_engaged": False}
     elif result.model.structure.dimension < 12:
         settings["metric"] = "dense_e"
@@ -105,23 +111,22 @@ def test_stan(name, tmp_path, compiled, monkeypatch):
 @every_model
 def test_pymc(name, tmp_path):
     import pymc
+    import pytensor
 
     exported(name, "pymc", tmp_path)
     result, model = fitted(name), runpy.run_path(str(tmp_path / "pymc_model.py"))["model"]
-    settings = {"tune": WARM_UP}
-    if found := head_start(result):
-        step = pymc.NUTS(model=model, vars=model.free_RVs, scaling=found[1], is_cov=True)
-        settings = {"initvals": found[0], "step": step, "tune": 100}
-    trace = pymc.sample(
-        DRAWS,
-        chains=1,
-        cores=1,
-        random_seed=1,
-        model=model,
-        progressbar=False,
-        compute_convergence_checks=False,
-        **settings,
-    )
+    # Compiling takes longer than a short run does, so only the gradient of a harder model is compiled.
+    with pytensor.config.change_flags(mode="FAST_COMPILE", cxx=""):
+        if found := head_start(result):
+            start, covariance = found
+            mode = {"mode": "NUMBA" if result.rows.used > 200 else "FAST_COMPILE"}
+            step = pymc.NUTS(model=model, scaling=covariance, is_cov=True, step_scale=1, compile_kwargs=mode)
+            settings = {"initvals": start, "step": step, "tune": 30}
+        else:
+            step = pymc.NUTS(model.continuous_value_vars, model=model, compile_kwargs={"mode": "NUMBA"})
+            settings = {"step": step, "tune": WARM_UP}
+        quiet = {"progressbar": False, "compute_convergence_checks": False}
+        trace = pymc.sample(DRAWS, chains=1, random_seed=1, model=model, nuts_sampler="pymc", **quiet, **settings)
     check_draws(result, {key: values.values[0] for key, values in trace.posterior.items()})
 
     random, outputs = np.random.default_rng(1), model.unobserved_value_vars

@@ -75,7 +75,8 @@ def _dimensions(variable: Variable) -> str:
 
 
 def _potential(name: str, formula: Term, note: str = "") -> list[str]:
-    code = spell(formula) if formula.varies else f"pt.as_tensor({spell(formula)})"
+    # A potential must be a tensor, and a new one, since PyMC renames it.
+    code = spell(formula) if formula.varies and formula.operands else f"pt.sum({spell(formula)})"
     return wrapped(_made("Potential", name, code), _INDENT, "#", note)
 
 
@@ -109,7 +110,9 @@ def _unknown(unknown: Unknown) -> list[str]:
     shape = [_dimensions(unknown) or f"shape={size.count}"] if size else []
     if unknown.ordered and size:
         shape += ["default_transform=pm.distributions.transforms.ordered", f"initval=np.linspace(-1, 1, {size.count})"]
-    if unknown.bounds == support(law) and (found := _ready_made(law)):
+    # PyMC starts other truncated families at their centre, even if that is on a limit, where no sampler can begin.
+    starts_inside = law.name != "Truncated" or law.inner[0].name == "Normal"
+    if unknown.bounds == support(law) and starts_inside and (found := _ready_made(law)):
         return _assignment(unknown, _made(found[0], unknown.name, *found[1], *shape))
 
     # A flat distribution over the right range, and then the density as a term of its own.
