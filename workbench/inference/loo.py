@@ -14,6 +14,7 @@ import numpy as np
 
 from workbench.distributions import Multinomial
 from workbench.expressions.operations import Array
+from workbench.inference.importance import pareto_smoothed
 from workbench.inference.job import Job
 from workbench.inference.pointwise import alike_rows, log_likelihoods, on_rows, tail_chances, widest_step
 from workbench.inference.posterior import Cloud, Posterior
@@ -166,7 +167,7 @@ class _Rows:
             if not self.by_rule:
                 efficiency = self.posterior.worth(cloud) / len(shares)
                 for column, row in enumerate(block):
-                    log_weights[:, column], self.pareto_k[row] = _smoothed(log_weights[:, column], efficiency)
+                    log_weights[:, column], self.pareto_k[row] = pareto_smoothed(log_weights[:, column], efficiency)
             weights = self._weigh(block, logs, log_weights, shares)
             if self.by_rule:
                 self.pareto_k[block[weights[_fringe(cloud)].sum(axis=0) > 0.05]] = np.inf
@@ -212,16 +213,3 @@ def _fringe(cloud: Cloud) -> Array:
 def _log_sum(logs: Array) -> Array:
     top = logs.max(axis=0)
     return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))
-
-
-def _smoothed(log_weights: Array, efficiency: float) -> tuple[Array, float]:
-    from arviz_stats.base import array_stats
-
-    try:
-        # It takes log likelihoods, and negates them itself.
-        smoothed, shape = array_stats.psislw(-log_weights, r_eff=efficiency)
-    except ValueError:
-        # Either the largest weights are all equal, which is harmless, or there are too few draws to have a tail.
-        return log_weights, math.nan if len(log_weights) >= _FEWEST_DRAWS else math.inf
-    usable = np.isfinite(shape) and not np.isnan(smoothed).any()
-    return (smoothed, float(shape)) if usable else (log_weights, math.inf)

@@ -1,9 +1,9 @@
 """What the review says about the priors: whether the data contradict them, and whether they sway the answer."""
 
 import numpy as np
-from scipy import special
 
 from workbench.expressions import functions as f
+from workbench.inference.importance import power_sensitivity
 from workbench.inference.job import Job
 from workbench.inference.posterior import Posterior
 from workbench.language.model import Parameter
@@ -82,8 +82,6 @@ def power_scaling(
     posterior: Posterior, parameters: list[Parameter], names: list[str], job: Job
 ) -> dict[str, tuple[float, float]]:
     """Each element's sensitivity to the power of these priors, and the rate at which its mean moves, in its sds."""
-    from arviz_stats.base import array_stats
-
     cloud = posterior.cloud(_POINTS).evened()
     log_prior = posterior.model.numbers(f.add_all(each.log_prior for each in parameters), at=cloud.values)[0]
     log_prior = np.broadcast_to(log_prior, (len(cloud.weights), 1))[:, 0]
@@ -93,7 +91,6 @@ def power_scaling(
         usable = np.isfinite(values) & np.isfinite(log_prior)
         values, logs = values[usable], log_prior[usable]
         if len(values) > 1 and np.ptp(values) and np.ptp(logs):
-            lower, upper = (special.softmax((power - 1) * logs)[None] for power in _POWERS)
-            sensitivity = array_stats.power_scale_sense(values[None], lower, upper, *_POWERS)
-            found[name] = float(sensitivity), float(np.log(2) * np.cov(values, logs)[0, 1] / values.std())
+            sensitivity = power_sensitivity(values, logs, _POWERS)
+            found[name] = sensitivity, float(np.log(2) * np.cov(values, logs)[0, 1] / values.std())
     return found
