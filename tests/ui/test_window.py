@@ -53,7 +53,7 @@ def test_the_layout_is_remembered_and_can_be_reset(open_window):
 
 def test_the_usual_layout_fits_a_small_screen(open_window):
     smallest = open_window("eight-schools").window.minimumSizeHint()
-    assert smallest.width() <= 1366
+    assert smallest.width() <= 1024
     assert smallest.height() <= 700
 
 

@@ -257,7 +257,7 @@ def framed(effect: Effect, marks: dict[str, Mark], y_range: tuple[float, float],
         f"{average} of {outcome.words}" if effect.is_bounded else outcome.phrase,
         y_ticks=tuple((float(number), shortened(name, 16)) for number, name in classes.items()),
         caption=f"{caption} {effect.remarks}",
-        x_ticks=tuple((float(place), words[:14]) for place, words in enumerate(effect.levels))[::every],
+        x_ticks=tuple((float(place), shortened(words, 14)) for place, words in enumerate(effect.levels))[::every],
     )
 
 

@@ -12,7 +12,8 @@ from workbench.analyses.settings import items
 from workbench.data.table import Table
 from workbench.phrases import listed
 from workbench.results.figures.marks import Figure
-from workbench.ui.plots.painting import Brush, faults_reported
+from workbench.ui.plots.brush import Brush
+from workbench.ui.plots.painting import faults_reported
 from workbench.ui.widgets import configured, label, row
 
 _ACROSS = 3

@@ -173,7 +173,7 @@ class Dock(QDockWidget):
         tools.setSpacing(4)
         bar.setLayout(layout := row(label(panel.title, "title"), None, panel.toolbar, floater, closer))
         layout.setContentsMargins(10, 5, 4, 2)
-        layout.setSpacing(4)
+        layout.setSpacing(2)
         self.setTitleBarWidget(bar)
         self._bar = layout
         self._features = self.features()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter, QPen, QText
 from workbench.results.figures.marks import Extent, Figure, Grid, Label
 from workbench.results.figures.ticks import Ticks, round_ticks
 from workbench.ui import theme
-from workbench.ui.plots.painting import Brush, label_width
+from workbench.ui.plots.brush import Brush, label_width
 
 _TYPE, _TITLE_TYPE = 12, 14
 _MARGIN, _GAP, _TICK, _CELL_GAP = 6, 4, 4, 18

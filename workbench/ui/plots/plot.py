@@ -2,11 +2,12 @@
 
 import html
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from workbench.results.figures.marks import Figure, Mark
@@ -16,6 +17,8 @@ from workbench.ui import theme
 from workbench.ui.plots.grid import GridView
 from workbench.ui.plots.painting import Painting, faults_reported
 from workbench.ui.widgets import ShortenedLine, configured, label
+
+_TEXT_GAP = 3
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -32,6 +35,18 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [rounded(value, spacing) for value in values]
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """A text that would run into the one before it is left out."""
+        specs = super().generateDrawSpecs(painter)
+        if specs and self.orientation == "bottom":
+            texts, reach = sorted(specs[2], key=lambda each: each[0].left()), -np.inf
+            specs[2].clear()
+            for each in texts:
+                if each[0].left() >= reach:
+                    specs[2].append(each)
+                    reach = each[0].right() + _TEXT_GAP
+        return specs
 
 
 class _Caption(QWidget):
