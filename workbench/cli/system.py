@@ -31,6 +31,7 @@ _FOR_X11 = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 _FOR_WAYLAND = {"libwayland-client.so.0": "libwayland-client0", "libwayland-cursor.so.0": "libwayland-cursor0"}
+DEBIAN_PACKAGES = tuple((_FOR_QT | _FOR_X11 | _FOR_WAYLAND).values())
 
 
 def _loads(library: str) -> bool:
