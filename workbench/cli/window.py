@@ -3,7 +3,9 @@
 import contextlib
 import gc
 import os
+import sys
 from collections.abc import Iterator
+from importlib.util import LazyLoader, find_spec, module_from_spec
 from pathlib import Path
 
 from workbench.cli.system import check_window_can_open
@@ -27,6 +29,17 @@ def failures_shown() -> Iterator[None]:
         raise SystemExit(1) from None
 
 
+def _put_off_numpys_tools() -> None:
+    """SciPy copies every name in NumPy, which would load these two for nothing and add a twentieth to the start."""
+    import numpy
+
+    for name in ("f2py", "testing"):
+        if name not in vars(numpy) and (spec := find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            vars(numpy)[name] = sys.modules[spec.name] = module = module_from_spec(spec)
+            spec.loader.exec_module(module)
+
+
 def open_window(file: Path | None, model_file: Path | None) -> int:
     if file and not file.is_file():
         raise DataError(f"There is no file called {file}. See bayes-workbench --help.")
@@ -34,6 +47,7 @@ def open_window(file: Path | None, model_file: Path | None) -> int:
     start_log()
     # The window collects cycles itself, and looking for them among the imports would only slow the start.
     gc.disable()
+    _put_off_numpys_tools()
     # Only now, so that a library which fails to load is logged and shown.
     from workbench.data.text import read_text
     from workbench.project.document import Document

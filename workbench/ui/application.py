@@ -19,6 +19,7 @@ from workbench.system.places import NAME
 from workbench.ui.faults import Faults
 from workbench.ui.files import finish_typing
 from workbench.ui.icons import program_icon
+from workbench.ui.shield import shield_overrides
 from workbench.ui.window import MainWindow
 
 # Painting calls back into Python many times, and waits this long for a busy worker at each.
@@ -77,6 +78,7 @@ def application() -> Application:
     QApplication.setApplicationName(NAME)
     QApplication.setApplicationDisplayName("Bayes Workbench")
     QApplication.setDesktopFileName(NAME)
+    shield_overrides()
     found = QApplication.instance()
     made = found if isinstance(found, Application) else Application()
     made.setStyle("Fusion")

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -39,6 +38,7 @@ class Faults(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._untold, self._quiet_until = window, "", 0.0
+        self._closed = False
         # Queued even on the GUI thread, which may be in the middle of painting.
         self._found.connect(self._take, Qt.ConnectionType.QueuedConnection)
         self._listener = _Listener(self._found.emit)
@@ -48,12 +48,12 @@ class Faults(QObject):
     def _take(self, error: str) -> None:
         if time.monotonic() >= self._quiet_until:
             self._untold, self._quiet_until = error, float("inf")
-            QTimer.singleShot(_DELAY_MS, self, partial(self._tell, _KEPT))
+            QTimer.singleShot(_DELAY_MS, self, self._tell)
         # If this fails too, the first error is the one worth telling.
         with contextlib.suppress(Exception):
             self._window.keep_work()
 
-    def _tell(self, about_work: str) -> None:
+    def _tell(self) -> None:
         error, self._untold = self._untold, ""
         if not error:
             return
@@ -61,12 +61,23 @@ class Faults(QObject):
         if isinstance(box, QMessageBox) and error in box.text():
             box.setText(f"{box.text()}\n\n{advice()}")
         else:
+            about_work = _KEPT_FOR_LATER if self._closed else _KEPT
             words = f"The program met a fault of its own. {about_work}\n\n{advice()}\n\n{error}"
             self._window.prompts.tell("Something went wrong", words)
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
 
     def close(self) -> None:
         """Once the window has closed, which may itself have failed."""
+        self._closed = True
         logging.getLogger("workbench").removeHandler(self._listener)
         QApplication.sendPostedEvents(self)
-        self._tell(_KEPT_FOR_LATER)
+        if self._untold:
+            # Once the application has quit, a dialog runs only inside a new event loop.
+            QTimer.singleShot(0, self, self._tell_and_quit)
+            QApplication.exec()
+
+    def _tell_and_quit(self) -> None:
+        try:
+            self._tell()
+        finally:
+            QApplication.exit()

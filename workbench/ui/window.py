@@ -248,9 +248,9 @@ class MainWindow(QMainWindow):
             theme.set_zoom(1.0)
 
     def _stop_panels(self) -> None:
+        self.learning.runner.close()
+        self.reporter.runner.close()
         self.compare.comparing.close()
         self.formula.stop()
         self.demonstration.player.close()
         self.scrubber.scrubbing.pause()
-        self.learning.runner.close()
-        self.reporter.runner.close()
