@@ -41,7 +41,7 @@ import arviz as az
 import pandas as pd
 
 key = json.loads(Path(__file__).with_name("{KEY}").read_text(encoding="utf-8"))
-table = pd.read_csv(Path(__file__).with_name("{DRAWS}"), float_precision="round_trip")
+table = pd.read_csv(Path(__file__).with_name("{DRAWS}"))
 
 
 def by_chain(columns):

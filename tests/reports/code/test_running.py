@@ -65,17 +65,15 @@ def check_draws(result, draws):
 def head_start(result):
     """A start and a covariance spare slow code its warm-up, if it has many rows and only free or positive unknowns."""
     structure, names = result.model.structure, identifiers(result.model)
-    for each in translate(result.model, "").all(Unknown):
+    for each in (unknowns := translate(result.model, "").all(Unknown)):
         plain = each.bounds in ((None, None), (ZERO, None)) and not each.ordered and each.law.name != "Dirichlet"
         if not plain or each.name not in names.values() or structure.rows_used < 20:
             return None
     cloud = result.posterior.cloud(4000).values
     start = {names[each]: cloud[each.node][0].reshape(each.node.length or ()) for each in structure.parameters}
-    free = {
-        names[each]: np.log(cloud[each.node]) if each.prior.support()[0].equals(0) else cloud[each.node]
-        for each in sorted(structure.parameters, key=lambda each: each.line)
-    }
-    return start, np.atleast_2d(np.cov(np.hstack(list(free.values())).T))
+    nodes = {names[each]: each.node for each in structure.parameters}
+    free = [(np.log if each.bounds[0] else np.array)(cloud[nodes[each.name]]) for each in unknowns]
+    return start, np.atleast_2d(np.cov(np.hstack(free).T))
 
 
 @pytest.fixture(scope="module")
