@@ -47,6 +47,8 @@ def open_window(file: Path | None, model_file: Path | None) -> int:
     start_log()
     # The window collects cycles itself, and looking for them among the imports would only slow the start.
     gc.disable()
+    # The window does its algebra on one thread, and the others would only spin while the libraries load.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     _put_off_numpys_tools()
     # Only now, so that a library which fails to load is logged and shown.
     from workbench.data.text import read_text

@@ -109,5 +109,5 @@ done:
 ret void
 }
 
-attributes #0 = { noinline nounwind "min-legal-vector-width"="512" "no-stack-arg-probe" }
+attributes #0 = { noinline nounwind "min-legal-vector-width"="512" }
 """

@@ -1,6 +1,7 @@
 """Compiled functions of a graph. Settings and data are supplied when one is called, not compiled in."""
 
 import ctypes
+import sys
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,9 @@ class _MachineCode:
     def __init__(self, text: str, processor: Processor) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
+        if sys.platform == "win32":
+            # There a stack grows one page at a time, so a large model's code first walks down it with this function.
+            llvm.add_symbol("__chkstk", ctypes.cast(ctypes.windll.ntdll["__chkstk"], ctypes.c_void_p).value)
         target = llvm.Target.from_triple(llvm.get_process_triple())
         machine = target.create_target_machine(cpu=processor.name, features=processor.features, opt=1, jit=True)
         # A context of its own lets the module's constants be freed with it.
