@@ -4,16 +4,18 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 import resvg_py
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter
 from scipy.ndimage import uniform_filter
 
 from workbench.results.figures.marks import Area, Cards, Dots, Figure, Grid, Label, Line, Tiles
 from workbench.ui import theme
+from workbench.ui.plots.plot import Plot
 from workbench.ui.plots.rendering import figure_pdf, figure_png, figure_svg
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -39,7 +41,7 @@ FIGURES = {
 
 def pixels(png):
     image = QImage.fromData(png).convertToFormat(QImage.Format.Format_RGBX8888)
-    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(np.float32)
 
 
 def by_resvg(figure):
@@ -49,22 +51,27 @@ def by_resvg(figure):
 def by_poppler(figure):
     if not shutil.which("pdftoppm"):
         pytest.skip("pdftoppm is not installed")
-    command = ["pdftoppm", "-png", "-r", "192"]
+    command = ["pdftoppm", "-r", "192"]
     return subprocess.run(command, input=figure_pdf(figure, 480, 320), capture_output=True, check=True).stdout
 
 
 def difference(first, second):
     """The largest in any patch the size of a small letter, out of 255. Edges alone are smoothed differently."""
-    return np.abs(uniform_filter(pixels(first) - pixels(second), (12, 12, 1))).max()
+    return np.abs(uniform_filter(first - second, (12, 12), axes=(0, 1))).max()
+
+
+@pytest.fixture(scope="module", params=FIGURES)
+def ours_drawn(request, qapp):
+    """A figure and our own pixels for it, which a blank page would not pass for."""
+    ours = pixels(figure_png(FIGURES[request.param], 480, 320, 192))
+    assert difference(ours, 255) > 35
+    return FIGURES[request.param], ours
 
 
 @pytest.mark.parametrize("render", [by_resvg, by_poppler])
-@pytest.mark.parametrize("kind", FIGURES)
-def test_another_renderer_draws_the_same_picture(kind, render):
-    ours = figure_png(FIGURES[kind], 480, 320, 192)
-    assert (
-        difference(ours, render(FIGURES[kind])) < 35 < difference(ours, figure_png(Figure(x_axis=False), 480, 320, 192))
-    )
+def test_another_renderer_draws_the_same_picture(ours_drawn, render):
+    figure, ours = ours_drawn
+    assert difference(ours, pixels(render(figure))) < 35
 
 
 def test_a_drawing_keeps_its_words_as_text_and_asks_for_no_drag():
@@ -93,3 +100,15 @@ def test_it_is_the_same_on_a_worker_while_the_window_is_dark_and_enlarged(monkey
     with ThreadPoolExecutor(1) as worker:
         assert worker.submit(figure_png, FIGURES["curves"], 480, 320, 96).result() == usual
     assert theme.colour("panel").lightness() < 100
+
+
+def test_long_tick_texts_stay_apart_in_a_narrow_plot(qtbot):
+    qtbot.addWidget(plot := Plot("narrow"))
+    plot.show_figure(Figure(x_range=(1e9 - 1.4, 1e9 + 0.4)))
+    plot.show()
+    for width in range(150, 420, 30):
+        plot.resize(width, 200)
+        picture = plot.grab()
+        with QPainter(picture) as painter:
+            areas = [each[0] for each in plot.axes["bottom"].generateDrawSpecs(painter)[2]]
+        assert areas and not any(first.intersects(second) for first, second in combinations(areas, 2))

@@ -87,7 +87,7 @@ def test_a_report_is_never_of_a_result_that_is_out_of_date(open_window, tmp_path
     user.write_model(user.text.replace("Beta(1, 1)", "Beta(4, 7)"))
     assert user.veiled()
     # Six of nine tosses are water, so the posterior is Beta(10, 10).
-    assert "Mean (Bayes estimate) 0.5000" in text_of(export(user, tmp_path / "a.html"))
+    assert "Mean (Bayes estimate) 0.5000" in text_of(export(user, tmp_path / "a.html", untick=("figures", "model")))
 
 
 def test_names_stay_text_and_no_folder_is_named(open_window, tmp_path):

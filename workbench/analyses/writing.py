@@ -22,6 +22,11 @@ class Supplied:
     """What its numbers were scaled to. The user's version of the line stands for as long as this does."""
     default: str
 
+    @property
+    def is_scaled(self) -> bool:
+        """Whether the default was worked out from the data. Any other is the last part of its own basis."""
+        return self.basis.endswith("|")
+
 
 def distributions_in(text: str) -> list[str]:
     script = read_script(text)

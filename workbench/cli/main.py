@@ -1,6 +1,8 @@
 """Read the command line, and hand over to the window or to a command."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -140,6 +142,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return run_compare(given)
         if arguments[:1] == ["report"]:
             given = _report_parser().parse_args(arguments[1:])
+            # What the imports make lives to the end, and searching it for cycles would take a sixth of the time.
+            gc.set_threshold(200_000)
+            atexit.register(gc.freeze)
             from workbench.cli.report import report
 
             sections = given.sections.replace(",", " ").split()

@@ -66,7 +66,10 @@ def summary(scene: Scene) -> list[Table]:
     named = naming(scene.result.model.structure, str(scene.view.focus))
     grid = Grid(("Summary", "Value"), tuple((row.label, row.value) for row in scene.rows))
     kind = INTERVAL_KINDS[scene.view.interval].lower()
-    return bounded(grid, f"Posterior of {in_a_caption(named)}.", f"Kind of interval: {kind}.")
+    # The window gives these reasons when the pointer rests on the row.
+    reasons = dict.fromkeys(row.explanation for row in scene.rows if row.value in ("none", "unknown"))
+    opening = "Posterior" if scene.result.rows.used else "Prior"
+    return bounded(grid, f"{opening} of {in_a_caption(named)}.", " ".join([f"Kind of interval: {kind}.", *reasons]))
 
 
 def pinned(scene: Scene) -> list[Table]:

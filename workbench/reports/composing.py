@@ -32,6 +32,8 @@ from workbench.results.wording import shortened
 _LONGEST_TITLE, _LONGEST_FAULT = 100, 1000
 # XML has no way to hold these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+# The end of a name in Arabic or Hebrew. Left unmarked, it would move the next number to its own left.
+_DRAWS_IN_A_NUMBER = re.compile(r"(?<=[\u05d0-\u065f\u066e-\u06d3])(?= ?[^\w\s]\W*\d)")
 
 
 def _notes(analysis: Analysis) -> list[Paragraph]:
@@ -88,7 +90,8 @@ def _comparison(sources: Sources, choices: Choices, job: Job) -> Iterator[Block]
 
 def _writable(value: Any) -> Any:
     if isinstance(value, str):
-        return _UNWRITABLE.sub(" ", value)
+        is_english = re.search("[a-z]", value)
+        return _UNWRITABLE.sub(" ", _DRAWS_IN_A_NUMBER.sub("\N{LEFT-TO-RIGHT MARK}", value) if is_english else value)
     if isinstance(value, tuple):
         return tuple(map(_writable, value))
     if is_dataclass(value) and not isinstance(value, type | Figure):

@@ -59,7 +59,8 @@ def likelihood_said(model: Model) -> str:
         name = outcome_naming(model.structure, each).phrase
         parts = listed(dict.fromkeys(map(symbol_of, names_in(line.statement.value))))
         depends = f", which depends on {parts}" * bool(parts)
-        sentences.append(f"The outcome “{name}” is modelled by the {line.distribution.name} distribution{depends}.")
+        name = name if "“" in name else f"“{name}”"
+        sentences.append(f"The outcome {name} is modelled by the {line.distribution.name} distribution{depends}.")
     return " ".join(dict.fromkeys(sentences))
 
 

@@ -53,9 +53,22 @@ def _add(parent: Any, tag: str, **attributes: object) -> Any:
     return child
 
 
+def _paragraph(document: Document, style: str, text: str = "") -> WordParagraph:
+    paragraph = document.add_paragraph(text)
+    # By its identifier, since looking a style up by its name is slow.
+    paragraph._p.style = style.replace(" ", "")
+    return paragraph
+
+
+def _strong(paragraph: WordParagraph, text: str) -> Any:
+    run = paragraph.add_run(text)._r
+    run.style = "Strong"
+    return run
+
+
 def _field(paragraph: WordParagraph, instruction: str, shown: str) -> None:
     """A number that Word keeps up to date."""
-    _add(paragraph._p, "fldSimple", instr=instruction).append(paragraph.add_run(shown, "Strong")._r)
+    _add(paragraph._p, "fldSimple", instr=instruction).append(_strong(paragraph, shown))
 
 
 def _restyle(document: Document) -> None:
@@ -102,16 +115,16 @@ def _blank(title: str, paper: Paper) -> Document:
 
 
 def _caption(document: Document, kind: str, block: Picture | Table) -> WordParagraph:
-    paragraph = document.add_paragraph(style="Caption")
-    paragraph.add_run(f"{kind} ", "Strong")
+    paragraph = _paragraph(document, "Caption")
+    _strong(paragraph, f"{kind} ")
     _field(paragraph, rf"SEQ {kind} \* ARABIC", str(block.number))
-    paragraph.add_run(".", "Strong")
+    _strong(paragraph, ".")
     paragraph.add_run(f" {block.caption}")
     return paragraph
 
 
 def _image(document: Document, png: bytes, height: float, alternative: str) -> WordParagraph:
-    paragraph = document.add_paragraph(style="Figure")
+    paragraph = _paragraph(document, "Figure")
     shape = paragraph.add_run().add_picture(BytesIO(png), _length(page.WIDTH), _length(height))
     shape._inline.docPr.set("descr", alternative)
     return paragraph
@@ -125,7 +138,6 @@ def _table(document: Document, table: Table) -> None:
     made.autofit = False
     for column, width in zip(made.columns, widths, strict=True):
         column.width = width
-    # By their identifiers, since looking a style up by name for each cell takes most of the time.
     styles = ["TableNumber" if each else "TableText" for each in right_aligned(table)]
     for place, (row, cells) in enumerate(zip(made.rows, texts, strict=True)):
         for tag in ("cantSplit", "tblHeader") if place == 0 else ("cantSplit",):
@@ -138,16 +150,16 @@ def _table(document: Document, table: Table) -> None:
             if left and (len(texts) <= _KEPT_WHOLE or place < 3 or left < 3):
                 paragraph.paragraph_format.keep_with_next = True
     if table.note:
-        document.add_paragraph(table.note, "Table Note")
+        _paragraph(document, "Table Note", table.note)
 
 
 def _write(document: Document, block: Block, press: Press) -> None:
     match block:
         case Heading(text, level):
-            document.add_heading(text, level)
+            _paragraph(document, f"Heading {level}", text)
         case Paragraph(words, look, introduces):
-            paragraph = document.add_paragraph(words.before, _STYLES[look])
-            paragraph.add_run(words.estimate, "Strong")
+            paragraph = _paragraph(document, _STYLES[look], words.before)
+            _strong(paragraph, words.estimate)
             paragraph.add_run(words.after)
             paragraph.paragraph_format.keep_with_next = introduces or None
         case Formula():

@@ -247,10 +247,9 @@ def _why_left_out(structure: Structure, observation: Observation, rows: Rows) ->
     read = (name for name in observation.columns if name not in structure.context.scope.typed_columns)
     gaps = {name: columns[name].missing[rows] if name in columns else everywhere for name in read}
     names = [quoted(name) for name, missing in gaps.items() if missing.any()]
+    where = listed(names, last="and" if all(each.all() or not each.any() for each in gaps.values()) else "or")
     lagged = not np.any([~everywhere, *gaps.values()], axis=0).all()
-    return ", or ".join(
-        [f"a missing value in {listed(names)}"] * bool(names) + ["no earlier value for lag to use"] * lagged
-    )
+    return ", or ".join([f"a missing value in {where}"] * bool(names) + ["no earlier value for lag to use"] * lagged)
 
 
 def _rows(structure: Structure) -> Iterator[Check]:

@@ -2,6 +2,7 @@
 
 from workbench.results.answer import question_text
 from workbench.results.figures.marks import Grid
+from workbench.results.play import part_in_use
 from workbench.results.scene import Scene
 from workbench.results.wording import naming
 
@@ -21,6 +22,11 @@ def answer_grid(scene: Scene) -> Grid:
     rows = [(row.label, row.value) for row in scene.rows]
     if question:
         rows.append((f"P({question_text(named.symbol, question)})", scene.chance))
+    # Once pasted, the numbers no longer stand beside the sentence that doubts them.
+    grave = (each for each in scene.result.checks if each.level in ("problem", "warning"))
+    rows += [(each.level.title(), each.headline) for each in grave]
+    if part := part_in_use(scene.result.model.structure.table):
+        rows.append(("Warning", f"Only {part} played in"))
     return Grid(("Summary", named.axis), tuple(rows))
 
 

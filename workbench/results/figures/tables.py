@@ -27,10 +27,6 @@ def estimate_cells(marginal: Marginal, view: View) -> tuple[str, str]:
     return rounded(marginal.median, resolution), " or ".join(ends)
 
 
-def _first(count: int, most: int) -> str:
-    return f" These are the first {most:,} of {count:,}." if count > most else ""
-
-
 def estimates_table(
     posterior: Posterior,
     view: View,
@@ -55,7 +51,8 @@ def estimates_table(
         for place, (name, words) in enumerate(list(rows.items())[:MOST_ROWS])
     )
     grid = Grid((heading, *estimate_headers(view), *further), tuple(cells))
-    return Figure(grid=grid, caption=(caption + _first(len(rows), MOST_ROWS)).strip())
+    cut = f" These are the first {MOST_ROWS:,} of {len(rows):,}." * (len(rows) > MOST_ROWS)
+    return Figure(grid=grid, caption=(caption + cut).strip())
 
 
 def rank_columns(joint: Joint) -> dict[str, list[str]]:
@@ -73,4 +70,5 @@ def differences_table(posterior: Posterior, view: View, rows: Mapping[str, str],
         chance = joint.chance(float(joint.weights @ (gaps > 0)))
         cells.append((f"{words[first]} minus {words[second]}", *estimate_cells(joint.marginal(gaps), view), chance))
     grid = Grid(("Difference", *estimate_headers(view), "Chance above 0"), tuple(cells))
-    return Figure(grid=grid, caption=(caption + _first(len(rows), _MOST_PAIRED)).strip())
+    cut = f" Only the first {_MOST_PAIRED} of {len(rows):,} are paired." * (len(rows) > _MOST_PAIRED)
+    return Figure(grid=grid, caption=(caption + cut).strip())

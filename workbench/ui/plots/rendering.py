@@ -16,6 +16,8 @@ from workbench.ui.plots.page import Page, paper_font
 
 UNITS_PER_INCH = 96
 _PDF_DOTS_PER_INCH = 1200
+# It takes little over half the time of the usual, for a file a seventh larger.
+_QUICK_COMPRESSION = 20
 _METRES_PER_INCH = 0.0254
 _SHRINKINGS = [0.92**times for times in range(60)]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -61,7 +63,12 @@ def figure_image(figure: Figure, width: float, height: float, dots_per_inch: flo
 
 
 def png_of(image: QImage) -> bytes:
-    return _written(lambda buffer: QImageWriter(buffer, b"png").write(image))
+    def write(buffer: QBuffer) -> None:
+        writer = QImageWriter(buffer, b"png")
+        writer.setCompression(_QUICK_COMPRESSION)
+        writer.write(image)
+
+    return _written(write)
 
 
 def figure_png(figure: Figure, width: float, height: float, dots_per_inch: float, captioned: bool = False) -> bytes:

@@ -1,5 +1,6 @@
 """A report's blocks as strips across the page, between which a page may end."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -62,6 +63,9 @@ class Text:
         option, bold, look = QTextOption(alignment), QTextLayout.FormatRange(), QTextCharFormat()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
+        if re.search("[a-z]", str(words)):
+            # An English sentence may start with a name in Arabic or Hebrew.
+            option.setTextDirection(Qt.LayoutDirection.LeftToRight)
         look.setFontWeight(QFont.Weight.Bold)
         look.setForeground(QColor(f"#{accent or colour}"))
         bold.start, bold.length, bold.format = _units(words.before), _units(words.estimate), look
