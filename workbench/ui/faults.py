@@ -38,7 +38,8 @@ class Faults(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._untold, self._quiet_until = window, "", 0.0
-        self._closed = False
+        self._timer = QTimer(self, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._tell_in_window)
         # Queued even on the GUI thread, which may be in the middle of painting.
         self._found.connect(self._take, Qt.ConnectionType.QueuedConnection)
         self._listener = _Listener(self._found.emit)
@@ -48,29 +49,32 @@ class Faults(QObject):
     def _take(self, error: str) -> None:
         if time.monotonic() >= self._quiet_until:
             self._untold, self._quiet_until = error, float("inf")
-            QTimer.singleShot(_DELAY_MS, self, self._tell)
+            self._timer.start()
         # If this fails too, the first error is the one worth telling.
         with contextlib.suppress(Exception):
             self._window.keep_work()
 
-    def _tell(self) -> None:
+    def _tell_in_window(self) -> None:
+        # A window that is hidden may be closing, and would take the message with it.
+        if self._window.isVisible():
+            self._timer.stop()
+            self._tell(_KEPT)
+
+    def _tell(self, about_work: str) -> None:
         error, self._untold = self._untold, ""
-        if not error:
-            return
         box = QApplication.activeModalWidget()
         if isinstance(box, QMessageBox) and error in box.text():
             box.setText(f"{box.text()}\n\n{advice()}")
         else:
-            about_work = _KEPT_FOR_LATER if self._closed else _KEPT
             words = f"The program met a fault of its own. {about_work}\n\n{advice()}\n\n{error}"
             self._window.prompts.tell("Something went wrong", words)
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
 
     def close(self) -> None:
         """Once the window has closed, which may itself have failed."""
-        self._closed = True
         logging.getLogger("workbench").removeHandler(self._listener)
         QApplication.sendPostedEvents(self)
+        self._timer.stop()
         if self._untold:
             # Once the application has quit, a dialog runs only inside a new event loop.
             QTimer.singleShot(0, self, self._tell_and_quit)
@@ -78,6 +82,6 @@ class Faults(QObject):
 
     def _tell_and_quit(self) -> None:
         try:
-            self._tell()
+            self._tell(_KEPT_FOR_LATER)
         finally:
             QApplication.exit()
