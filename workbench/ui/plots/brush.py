@@ -46,7 +46,7 @@ def _polygon(points: Array) -> QPolygonF:
     made = QPolygonF()
     made.resize(len(points))
     if len(points):
-        memory: Any = VoidPtr(made.data(), 16 * len(points), True)
+        memory: Any = VoidPtr(made.data(), 16 * len(points), True)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory).reshape(-1, 2)[:] = points
     return made
 
