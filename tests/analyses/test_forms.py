@@ -42,7 +42,7 @@ def test_a_kind_has_an_example_that_runs_from_the_command_line_and_a_page_for_ev
     data = str(RESOURCES / "examples" / name / "data.csv")
     assert main(["analyse", kind, "--data", data, "--json", "--set", *settings]) == 0
     assert "95% probability" in json.loads(capsys.readouterr().out)["answer"]
-    page = (RESOURCES / "help" / f"{kind}.md").read_text(encoding="utf-8")
+    page = (RESOURCES.parent / "docs" / "analyses" / f"{kind}.md").read_text(encoding="utf-8")
     assert [each.name for each in kinds()[kind].settings()[1:] if f"`{each.name}`" not in page] == []
 
 

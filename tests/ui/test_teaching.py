@@ -360,7 +360,7 @@ def test_help_opens_at_the_demonstration_or_else_the_lesson(open_window):
         user.lesson(lesson)
         user.command("Help")
         assert user.find("help page").toPlainText().startswith(heading)
-    pages = files("workbench.resources") / "help"
+    pages = files("workbench.manual") / "demonstrations"
     assert all((pages / f"{kind.help_page}.md").is_file() for kind in demonstrations().values())
 
 

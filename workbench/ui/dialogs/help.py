@@ -1,13 +1,13 @@
 """The help pages, in a window that can stay open beside the work."""
 
 from importlib.resources import files
+from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
-from workbench.analyses.catalogue import kinds
 from workbench.ui.widgets import configured
 
-_FOLDER = files("workbench.resources") / "help"
+_FOLDER = Path(str(files("workbench.manual")))
 
 
 class Help(QDialog):
@@ -15,8 +15,7 @@ class Help(QDialog):
         super().__init__(parent)
         configured(self, windowTitle="Help", objectName="help")
         self.resize(900, 620)
-        others = sorted({page.name.removesuffix(".md") for page in _FOLDER.iterdir()} - kinds().keys())
-        self._pages = {name: (_FOLDER / f"{name}.md").read_text(encoding="utf-8") for name in [*kinds(), *others]}
+        self._pages = {page.stem: page.read_text(encoding="utf-8") for page in sorted(_FOLDER.rglob("*.md"))}
         self._topics = configured(QListWidget(), accessibleName="Topics", maximumWidth=200)
         self._topics.addItems([page.partition("\n")[0].lstrip("# ") for page in self._pages.values()])
         self._page = configured(QTextBrowser(openLinks=False), objectName="help page", accessibleName="Help page")
