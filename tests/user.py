@@ -59,8 +59,8 @@ def wait_until(condition, seconds=120):
 
 
 class User:
-    def __init__(self, document, home):
-        self.prompts = ScriptedPrompts()
+    def __init__(self, document, home, prompts=None):
+        self.prompts = prompts or ScriptedPrompts()
         self.window = MainWindow(example(document) if isinstance(document, str) else document, home, self.prompts)
         self.controller = self.window.controller
         if not self.window.settings.contains("geometry"):
