@@ -42,7 +42,7 @@ def test_a_kind_has_an_example_that_runs_from_the_command_line_and_a_page_for_ev
     data = str(RESOURCES / "examples" / name / "data.csv")
     assert main(["analyse", kind, "--data", data, "--json", "--set", *settings]) == 0
     assert "95% probability" in json.loads(capsys.readouterr().out)["answer"]
-    page = (RESOURCES.parent / "docs" / "analyses" / f"{kind}.md").read_text(encoding="utf-8")
+    page = (files("workbench.manual") / "analyses" / f"{kind}.md").read_text(encoding="utf-8")
     assert [each.name for each in kinds()[kind].settings()[1:] if f"`{each.name}`" not in page] == []
 
 
@@ -56,7 +56,7 @@ def test_a_kind_is_suggested_for_its_own_example_and_every_exhibit_draws(open_wi
         shown = user.exhibit(title)
         assert shown if isinstance(shown, dict) else shown.marks or shown.message
         user.window.grab()
-    user.command("Help")
+    user.command("Help with this screen")
     assert user.find("help page").toPlainText().startswith(kinds()[kind].title)
 
 

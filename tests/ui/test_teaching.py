@@ -358,7 +358,7 @@ def test_help_opens_at_the_demonstration_or_else_the_lesson(open_window):
     user = open_window()
     for lesson, heading in (("08-finding-the-map", "Gradient ascent"), ("03-a-rate", "Lessons and presenting")):
         user.lesson(lesson)
-        user.command("Help")
+        user.command("Help with this screen")
         assert user.find("help page").toPlainText().startswith(heading)
     pages = files("workbench.manual") / "demonstrations"
     assert all((pages / f"{kind.help_page}.md").is_file() for kind in demonstrations().values())

@@ -11,6 +11,7 @@ from workbench.project.examples import example_titles
 from workbench.ui.command import Command
 from workbench.ui.experiments import experiment_commands
 from workbench.ui.exporting import export_commands
+from workbench.ui.helping import help_commands
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -131,6 +132,6 @@ def _view(window: MainWindow) -> list[Command]:
         ),
         Command("View", "Reset the layout", window.reset_layout, starts_group=True),
         *window.presentation.commands(),
-        Command("Help", "Help", lambda: window.show_help(window.teaching.help_page), "F1"),
-        Command("Help", "About Bayes Workbench", window.show_about),
+        *help_commands(window),
+        Command("Help", "About Bayes Workbench", window.show_about, starts_group=True),
     ]

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.inference.options import LIMITS, FitOptions
+from workbench.ui.helping import offer_help
 from workbench.ui.widgets import configured
 
 _LARGEST_SPIN = 2**31 - 1
@@ -39,6 +40,7 @@ class Prompts:
 
     def run(self, dialog: QDialog) -> bool:
         """Whether it was accepted. Its widgets can be read until the event loop next runs."""
+        offer_help(dialog)
         accepted = dialog.exec()
         dialog.deleteLater()
         return bool(accepted)

@@ -3,7 +3,6 @@
 import threading
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
@@ -20,6 +19,7 @@ from workbench.ui.banner import Banner
 from workbench.ui.clicker import Clicker
 from workbench.ui.experiments import simulate
 from workbench.ui.files import Files
+from workbench.ui.helping import analysis_topic, show_help
 from workbench.ui.importing import DATA_FILES, Importing
 from workbench.ui.layout import Layout
 from workbench.ui.menus import Menus
@@ -52,9 +52,6 @@ from workbench.ui.tabs import AnalysisTabs
 from workbench.ui.teaching import Teaching
 from workbench.ui.widgets import configured
 
-if TYPE_CHECKING:
-    from workbench.ui.dialogs.help import Help
-
 _CLOSING_SECONDS = 10
 _INVITATION = "This is only a first look at one column. What do you want to know from these data?"
 
@@ -81,7 +78,6 @@ class MainWindow(QMainWindow):
         self.answer, self.questions = AnswerPanel(self.controller), QuestionsPanel(self.controller, self.prompts)
         checks = ChecksPanel(self.controller)
         self.pins = PinMenu(self.controller, self.prompts)
-        self._help: Help | None = None
         controller, priors = self.controller, PriorsPanel(self.controller, self.prompts)
         priors.tools.append(self.pins)
         inputs = self.data, self.setup, ModelPanel(controller), priors
@@ -123,7 +119,7 @@ class MainWindow(QMainWindow):
         self.files.changed.connect(self._show_name)
         self.files.data_opened.connect(self._invite)
         self._show_name()
-        self.setup.help_wanted.connect(self.show_help)
+        self.setup.help_wanted.connect(lambda: show_help(self, analysis_topic(self)))
         self.setup.question_wanted.connect(self.tabs.add)
         self.answer.question_wanted.connect(self.questions.ask)
         self.questions.wanted.connect(self.show_panel)
@@ -158,13 +154,6 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.arrangement.reset() if self.stage.behind is None else self.stage.fit()
-
-    def show_help(self, page: str | None = None) -> None:
-        """By default, at the page of the analysis."""
-        from workbench.ui.dialogs.help import Help
-
-        self._help, form = self._help or Help(self), self.controller.analysis.form
-        self._help.show_page(page or (form.kind if form else None))
 
     def show_about(self) -> None:
         from workbench.ui.dialogs.about import About
