@@ -108,6 +108,9 @@ class User:
 
     @property
     def table(self):
+        """With all its digits."""
+        if not self.panel("answer").shows_all_digits:
+            self.panel("answer").digits.linkActivated.emit("digits")
         return {name.text(): value.text() for name, value in self.panel("answer").rows if name.isVisible()}
 
     @property
@@ -297,7 +300,7 @@ class User:
         self.settle()
 
     def plot_point(self, x, y):
-        return self.panel("posterior").grips.pixel(x, y).toPoint()
+        return self.panel("posterior").plot.view.pixel(x, y).toPoint()
 
     def slider_point(self, name):
         slider = self.find(f"{name} slider")
@@ -317,7 +320,7 @@ class User:
     def drag_on_plot(self, start, end, **options):
         first, last = self.plot_point(*start), self.plot_point(*end)
         self.drag(
-            self.panel("posterior").plot.view.viewport(),
+            self.panel("posterior").plot.view,
             [first + (last - first) * (step / 8) for step in range(9)],
             **options,
         )

@@ -1,7 +1,6 @@
 """What the tests of the lessons on estimators, summaries and ascent have in common."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 import workbench
 from workbench.inference.job import Job
@@ -51,6 +50,6 @@ def frame_of(user):
 
 def point_at(user, x, y):
     plot = user.window.demonstration.plots[0]
-    pixel = plot.view.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
-    user.drag(plot.view.viewport(), [pixel, pixel])
+    pixel = plot.view.pixel(x, y).toPoint()
+    user.drag(plot.view, [pixel, pixel])
     return user.watch()

@@ -85,8 +85,8 @@ def test_gibbs_and_hamiltonian_on_the_ridge(open_window):
 
     user.lesson(NAME, 6)
     plot = user.window.demonstration.plots[0]
-    pixel = plot.view.mapFromScene(plot.box.mapViewToScene(QPoint(4, 0)))
-    user.drag(plot.view.viewport(), [pixel + QPoint(9, 9), pixel])
+    pixel = plot.view.pixel(4, 0).toPoint()
+    user.drag(plot.view, [pixel + QPoint(9, 9), pixel])
     user.watch()
     assert plot.figure.marks["draws"].x[0] == pytest.approx(4, abs=0.05)
     gibbs = run(user)

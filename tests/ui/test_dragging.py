@@ -17,7 +17,7 @@ def grasp(user, by):
     if by == "slider":
         return user.slider_point("mu sd")
     plot = user.panel("posterior").plot
-    return plot.view.viewport(), user.plot_point(*plot.figure.handles[0])
+    return plot.view, user.plot_point(*plot.figure.handles[0])
 
 
 def everything(user):

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import resvg_py
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 from scipy.ndimage import uniform_filter
 
 from workbench.results.figures.marks import Area, Cards, Dots, Figure, Grid, Label, Line, Tiles
@@ -108,7 +108,6 @@ def test_long_tick_texts_stay_apart_in_a_narrow_plot(qtbot):
     plot.show()
     for width in range(150, 420, 30):
         plot.resize(width, 200)
-        picture = plot.grab()
-        with QPainter(picture) as painter:
-            areas = [each[0] for each in plot.axes["bottom"].generateDrawSpecs(painter)[2]]
+        plot.grab()
+        areas = [box for _, _, box in plot.view.bottom_ticks() if box is not None]
         assert areas and not any(first.intersects(second) for first, second in combinations(areas, 2))

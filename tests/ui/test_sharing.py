@@ -100,7 +100,7 @@ def test_a_regression_line_runs_across_the_edited_range(open_window):
 
 def test_a_figure_is_copied_saved_and_listed(open_window, tmp_path):
     user = open_window()
-    viewport = user.panel("trace").plot.view.viewport()
+    viewport = user.panel("trace").plot.view
     QApplication.sendEvent(viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(9, 9), QPoint(9, 9)))
     assert QApplication.activePopupWidget().actions()[0].text() == "Copy the figure"
     QApplication.activePopupWidget().close()

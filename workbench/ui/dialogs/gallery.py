@@ -13,7 +13,6 @@ from workbench.data.table import Table
 from workbench.phrases import listed
 from workbench.results.figures.marks import Figure
 from workbench.ui.plots.brush import Brush
-from workbench.ui.plots.painting import faults_reported
 from workbench.ui.widgets import configured, label, row
 
 _ACROSS = 3
@@ -26,7 +25,7 @@ class _Picture(QWidget):
         self.setFixedSize(84, 60)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter, faults_reported():
+        with QPainter(self) as painter:
             Brush(self._figure, self.rect().toRectF()).paint(painter)
 
 

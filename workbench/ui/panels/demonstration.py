@@ -1,5 +1,6 @@
 """The Demonstration panel: a demonstration's settings, figures and running account, with step, play and speed."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
@@ -7,15 +8,19 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 from workbench.controller.controller import Controller
 from workbench.controller.player import Player
 from workbench.lessons.demonstration import Demonstration, Frame
+from workbench.results.figures.marks import Dots, Line
 from workbench.ui.pacing import Paced
 from workbench.ui.panels.base import Panel
 from workbench.ui.panels.facts import Facts
 from workbench.ui.panels.knobs import Knobs
+from workbench.ui.plots.arrows import Arrows
 from workbench.ui.plots.editable import EditablePlot
 from workbench.ui.plots.plot import Plot
 from workbench.ui.widgets import Choice, Complaint, FittedChoice, configured, label, row
 
 _TEXT_MS = 100
+# The marks from which the arrow keys set out.
+_DRAGGED = "start", "guess", "truth", "ends", "here"
 _ACROSS, _DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 
 
@@ -30,6 +35,8 @@ class DemonstrationPanel(Panel):
         self.plots: list[Plot] = []
         self._kind: type[Demonstration] | None = None
         self._long_run = 0
+        self._pointer: tuple[float, float] | None = None
+        """Where the arrow keys have led."""
 
     def _build(self) -> None:
         """Left until it is first shown, to spare the program's start."""
@@ -43,7 +50,11 @@ class DemonstrationPanel(Panel):
         self.plots.append(self._new_plot("demonstration"))
         self._all.addWidget(self.plots[0], 3)
         self._all.addLayout(self._small, 2)
-        self.plots[0].view.viewport().installEventFilter(self)
+        self.plots[0].view.installEventFilter(self)
+        arrows = Arrows(self.plots[0])
+        arrows.pressed.connect(self._nudge)
+        arrows.released.connect(lambda: self.controller.history.end_gesture())
+        arrows.focus_changed.connect(self._forget_pointer)
 
         self.speed = Choice("demonstration speed")
         self.speed.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -122,7 +133,7 @@ class DemonstrationPanel(Panel):
         for plot, figure in zip(self.plots, frame.figures, strict=False):
             plot.show_figure(figure)
         pointer = Qt.CursorShape.CrossCursor if frame.drag else Qt.CursorShape.ArrowCursor
-        self.plots[0].view.viewport().setCursor(pointer)
+        self.plots[0].view.setCursor(pointer)
         self._paced.ask(self.player.playing)
 
     def _show_text(self) -> None:
@@ -138,12 +149,24 @@ class DemonstrationPanel(Panel):
         for widget in (self._stage, self.facts, self._transport):
             widget.hide()
 
+    def _forget_pointer(self) -> None:
+        self._pointer = None
+
+    def _nudge(self, across: float, up: float) -> None:
+        frame, figure = self.player.frame, self.plots[0].figure
+        if frame and frame.drag:
+            low, high = np.transpose([figure.x_range, figure.y_range])
+            dots = (mark for mark in map(figure.marks.get, _DRAGGED) if isinstance(mark, Dots | Line) and len(mark.x))
+            start = self._pointer or next(((each.x[0], each.y[0]) for each in dots), (low + high) / 2)
+            x, y = self._pointer = tuple(np.clip(np.add(start, (across, up)), low, high).tolist())
+            self.player.set(frame.drag(x, y), "demonstration drag")
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         frame = self.player.frame
         if not isinstance(event, QMouseEvent) or not frame or not frame.drag:
             return False
         if event.buttons() & Qt.MouseButton.LeftButton:
-            place = self.plots[0].place(event.position())
+            place = self.plots[0].view.place(event.position())
             self.player.set(frame.drag(place.x(), place.y()), "demonstration drag")
         elif event.type() == QEvent.Type.MouseButtonRelease:
             self.controller.history.end_gesture()

@@ -1,1 +1,1 @@
-"""Draw figures with pyqtgraph."""
+"""Draw figures, on the screen and on paper."""

@@ -12,6 +12,7 @@ from workbench.ui import theme
 from workbench.ui.plots.plot import Plot
 
 _REACH = 11
+_HINT = "← → move it, ↑ ↓ choose another"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Grip:
 
 
 class Grips(QObject):
-    """Draws the grips, and turns the mouse into their movements."""
+    """Draws the grips, and turns the mouse and the arrow keys into their movements."""
 
     taken = Signal(object)
     moved = Signal(object, float)
@@ -32,6 +33,8 @@ class Grips(QObject):
     finished = Signal()
     """The button is up, whatever it did."""
     clicked = Signal(float, float)
+    stepped = Signal(int)
+    """Rows down, by the keys, where there is no grip."""
     swept = Signal(float, float)
     """A range, dragged across the open plot."""
 
@@ -41,11 +44,10 @@ class Grips(QObject):
         self._held: Grip | None = None
         self._pressed: QPointF | None = None
         self._offset, self._sweeping = 0.0, False
-        plot.view.viewport().setMouseTracking(True)
-        plot.view.viewport().installEventFilter(self)
+        plot.view.installEventFilter(self)
 
     def show(self, grips: list[Grip], note: str = "") -> None:
-        self.grips = grips
+        self.grips, self._note = grips, note
         dots = np.array([(each.x, each.y) for each in grips if each.y is not None]).reshape(-1, 2)
         (left, right), top = self.plot.figure.x_range, self.plot.figure.y_range[1]
         lines = np.array([each.x for each in grips if each.y is None and left <= each.x <= right])
@@ -54,15 +56,12 @@ class Grips(QObject):
             on_the_left = lines[0] > (left + right) / 2
             overlay.append(Label(lines[0 if on_the_left else -1], top, note, "muted", (float(on_the_left), 0.0)))
         self.plot.notes = overlay
-        self.plot.painting.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
-        self.plot.painting.update()
-
-    def pixel(self, x: float, y: float) -> QPointF:
-        return QPointF(self.plot.view.viewportTransform().map(self.plot.box.mapViewToScene(QPointF(x, y))))
+        self.plot.view.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
+        self.plot.view.update()
 
     def _near(self, pixel: QPointF) -> Grip | None:
         def distance(grip: Grip) -> float:
-            away = self.pixel(grip.x, grip.y or 0.0) - pixel
+            away = self.plot.view.pixel(grip.x, grip.y or 0.0) - pixel
             # A handle wins over a line that runs through it.
             return abs(away.x()) + _REACH / 2 if grip.y is None else away.manhattanLength() * 0.75
 
@@ -84,23 +83,23 @@ class Grips(QObject):
     def _press(self, pixel: QPointF) -> None:
         self._pressed, self._held, self._sweeping = pixel, self._near(pixel), False
         if self._held:
-            self._offset = self._held.x - self.plot.place(pixel).x()
+            self._offset = self._held.x - self.plot.view.place(pixel).x()
             self.taken.emit(self._held)
 
     def _move(self, pixel: QPointF) -> None:
         if self._held:
-            self.moved.emit(self._held, self.plot.place(pixel).x() + self._offset)
+            self.moved.emit(self._held, self.plot.view.place(pixel).x() + self._offset)
         elif self._pressed is None:
             shape = Qt.CursorShape.SizeHorCursor if self._near(pixel) else Qt.CursorShape.ArrowCursor
-            self.plot.view.viewport().setCursor(shape)
+            self.plot.view.setCursor(shape)
         elif self._sweeping or abs(pixel.x() - self._pressed.x()) > _REACH / 2:
             self._sweeping = True
-            self.swept.emit(*sorted(self.plot.place(end).x() for end in (self._pressed, pixel)))
+            self.swept.emit(*sorted(self.plot.view.place(end).x() for end in (self._pressed, pixel)))
 
     def _release(self, pixel: QPointF) -> None:
         held, self._held, self._pressed = self._held, None, None
         if held:
             self.released.emit(held)
         elif not self._sweeping:
-            self.clicked.emit(self.plot.place(pixel).x(), self.plot.place(pixel).y())
+            self.clicked.emit(self.plot.view.place(pixel).x(), self.plot.view.place(pixel).y())
         self.finished.emit()

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
-from workbench.results.figures.marks import Extent, Figure, Grid, Label
-from workbench.results.figures.ticks import Ticks, round_ticks
+from workbench.results.figures.marks import Figure, Grid, Label
+from workbench.results.figures.ticks import placed_ticks, round_ticks
 from workbench.ui import theme
 from workbench.ui.plots.brush import Brush, label_width
 
@@ -55,11 +55,6 @@ def _write(painter: QPainter, text: str, x: float, top: float, anchor: float) ->
     painter.drawText(QPointF(x - anchor * metrics.horizontalAdvance(text), top + metrics.ascent()), text)
 
 
-def _placed(ticks: Ticks, extent: Extent, start: float, end: float) -> list[tuple[float, str]]:
-    shares = (((value - extent[0]) / (extent[1] - extent[0]), text) for value, text in ticks)
-    return sorted((start + share * (end - start), text) for share, text in shares if -1e-6 <= share <= 1 + 1e-6)
-
-
 class Page:
     def __init__(self, figure: Figure, size: QSizeF) -> None:
         self._figure, self._font = figure, paper_font()
@@ -92,17 +87,17 @@ class Page:
         self._up, self._across = list[tuple[float, str]](), list[tuple[float, str]]()
         if figure.y_label is not None:
             ticks = figure.y_ticks or round_ticks(figure.y_range, max(plot.height(), 1), upright=True)
-            self._up = _placed(ticks, figure.y_range, plot.bottom(), plot.top())
+            self._up = placed_ticks(ticks, figure.y_range, plot.bottom(), plot.top())
             widest = max((self._width_of(text) for _, text in self._up), default=0)
             plot.setLeft(plot.left() + self._y_label.height + widest + _TICK + _GAP)
         if figure.x_axis:
             ticks = figure.x_ticks or round_ticks(figure.x_range, max(plot.width(), 1), False, figure.whole_numbers)
             # The texts at the ends stand out beyond the axis.
-            for x, text in _placed(ticks, figure.x_range, plot.left(), plot.right()):
+            for x, text in placed_ticks(ticks, figure.x_range, plot.left(), plot.right()):
                 half = self._width_of(text) / 2
                 plot.setLeft(max(plot.left(), body.left() + half) if x - half < body.left() else plot.left())
                 plot.setRight(min(plot.right(), body.right() - half) if x + half > body.right() else plot.right())
-            self._across = _placed(ticks, figure.x_range, plot.left(), plot.right())
+            self._across = placed_ticks(ticks, figure.x_range, plot.left(), plot.right())
         labels = [mark for mark in figure.marks.values() if isinstance(mark, Label)]
         widest = max((label_width(each, self._width_of(each.text), 1.0) for each in labels), default=0)
         spans = [(x - self._width_of(text) / 2, x + self._width_of(text) / 2) for x, text in self._across]
