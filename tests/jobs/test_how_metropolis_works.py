@@ -17,7 +17,7 @@ def test_how_metropolis_works(open_window):
     user.start("proportion", trials="20", successes="14")
     user.choose("kind of interval", "Highest density")
     assert [float(end) for end in user.table["95% interval"].split(" to ")] == pytest.approx([0.491, 0.864], abs=1e-3)
-    (menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "&Demonstrations"]
+    (menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "Demonstrations"]
     menu.parent().aboutToShow.emit()
     wait_until(menu.actions)
     next(each for each in menu.actions() if each.text() == "A sampler at work").trigger()

@@ -166,7 +166,7 @@ def test_a_cell_that_is_still_being_typed_is_saved(open_window, tmp_path):
 def test_recent_files_are_shared_and_open(open_window, tmp_path):
     open_window("nuisance-calls").save(tmp_path / "calls.bayes")
     user = open_window()
-    (menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "&Open recent"]
+    (menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "Open recent"]
     for _ in range(2):
         menu.aboutToShow.emit()
     assert [action.text().split(" ")[0] for action in menu.actions()] == ["calls.bayes", "", "Clear"]

@@ -32,7 +32,10 @@ class Sentence:
 class Row:
     label: str
     value: str
-    explanation: str
+    explanation: str = ""
+    """Why there is no ordinary value. What the label means is in the glossary."""
+    brief: str = ""
+    """The value with only the digits that a reader needs, where that differs."""
 
 
 def region_text(region: list[Interval], resolution: float) -> str:
@@ -120,32 +123,34 @@ def _missing(marginal: Marginal) -> str:
 def table(posterior: Posterior, name: str, view: View, with_evidence: bool) -> list[Row]:
     marginal, (quantity, place) = posterior.marginal(name), posterior.structure.elements[name]
     resolution = fine_resolution(marginal)
+    enough = max(resolution, marginal.width / 10)
 
-    def moment(label: str, value: float | None, explanation: str) -> Row:
+    def number(label: str, value: float) -> Row:
+        return Row(label, rounded(value, resolution), brief=rounded(value, enough))
+
+    def ends(step: float) -> str:
+        return " or ".join(f"{rounded(low, step)} to {rounded(high, step)}" for low, high in region)
+
+    def moment(label: str, value: float | None) -> Row:
         if value is None:
             return Row(
                 label,
                 _missing(marginal),
                 "The posterior's tails are too heavy for it. Use the median and the interval.",
             )
-        return Row(label, rounded(value, resolution), explanation)
+        return number(label, value)
 
-    def estimated(label: str, estimate: Estimate, explanation: str) -> Row:
+    def estimated(label: str, estimate: Estimate) -> Row:
         values = posterior.at(estimate, quantity)
         if values is None:
             return Row(label, "…" if estimate.pending else "none", estimate.reason)
-        return Row(label, rounded(values[place], resolution) if math.isfinite(values[place]) else "none", explanation)
+        value = values[place]
+        return number(label, value) if math.isfinite(value) else Row(label, "none", "It has no finite value there.")
 
     rows = [
-        moment(
-            "Mean (Bayes estimate)",
-            marginal.mean,
-            "The average of the posterior: the best guess if errors cost their square.",
-        ),
-        Row("Median", rounded(marginal.median, resolution), "The value is as likely to be above this as below it."),
-        estimated(
-            "Most probable (MAP)", posterior.mode, "Where the joint posterior density of all the parameters is highest."
-        ),
+        moment("Mean (Bayes estimate)", marginal.mean),
+        number("Median", marginal.median),
+        estimated("Most probable (MAP)", posterior.mode),
     ]
     if rows[-1].value == "none" and posterior.structure.dimension > 1 and marginal.peak is not None:
         peak = rounded(marginal.peak, coarse_resolution(marginal))
@@ -153,32 +158,19 @@ def table(posterior: Posterior, name: str, view: View, with_evidence: bool) -> l
             Row("Peak of this marginal", peak, f"The top of this one quantity's curve. {posterior.mode.reason}")
         )
     if quantity.node.varies:
-        rows.append(
-            estimated(
-                "Data alone (MLE)",
-                posterior.best_fit,
-                "The value that makes the data most probable, ignoring the prior.",
-            )
-        )
-    rows.append(moment("Posterior sd", marginal.sd, "How uncertain the value still is."))
-    ends = " or ".join(
-        f"{rounded(low, resolution * 3)} to {rounded(high, resolution * 3)}" for low, high in view.region(marginal)
-    )
+        rows.append(estimated("Data alone (MLE)", posterior.best_fit))
+    rows.append(moment("Posterior sd", marginal.sd))
+    region = view.region(marginal)
     rows.append(
-        Row(
-            f"{level_text(view.level)} interval",
-            ends,
-            "The value lies here with this probability, given the model and the data.",
-        )
+        Row(f"{level_text(view.level)} interval", ends(resolution * 3), brief=ends(max(resolution * 3, enough)))
     )
     if (
         posterior.data_weight is not None
         and quantity.prior is not None
         and (quantity.node.varies or not posterior.structure.parameters)
     ):
-        explanation = "The posterior mean is this share of the data's estimate, plus the rest of the prior mean."
-        weight = percent(posterior.data_weight, certain=posterior.data_weight in (0, 1))
-        rows.append(Row("Weight on the data", weight, explanation))
+        weight, brief = (percent(posterior.data_weight, error, posterior.data_weight in (0, 1)) for error in (0, 0.01))
+        rows.append(Row("Weight on the data", weight, brief=brief))
     if posterior.structure.rows_used:
         rows.append(_evidence(posterior, with_evidence))
     return rows
@@ -192,8 +184,8 @@ def _evidence(posterior: Posterior, ready: bool) -> Row:
         return Row(label, "…", "It is being computed.")
     if (evidence := posterior.evidence) is None:
         return Row(label, "unknown", "The draws do not determine it.")
-    explanation = "The log of the probability of the data under this model, for comparing it with another."
-    return Row(label, evidence_text(evidence), explanation)
+    brief = rounded(evidence.log_value, 0.01) if evidence.error < 0.01 else ""
+    return Row(label, evidence_text(evidence), brief=brief)
 
 
 def evidence_text(evidence: Evidence, finest: float = 1e-5) -> str:

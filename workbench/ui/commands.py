@@ -131,6 +131,7 @@ def _view(window: MainWindow) -> list[Command]:
             if dock.widget() not in (window.compare, window.teaching.panel)
         ),
         Command("View", "Reset the layout", window.reset_layout, starts_group=True),
+        *window.focus.commands(),
         *window.presentation.commands(),
         *help_commands(window),
         Command("Help", "About Bayes Workbench", window.show_about, starts_group=True),

@@ -50,6 +50,8 @@ def help_commands(window: MainWindow) -> list[Command]:
         Command("Help", "Help with this screen", lambda: show_help(window, _screen_topic(window)), _KEY),
         Command("Help", "A first analysis", partial(show_help, window, "first-analysis")),
         Command("Help", "Contents and search", partial(show_help, window, "README")),
+        Command("Help", "Glossary", partial(show_help, window, "glossary")),
+        Command("Help", "Keys", partial(show_help, window, "keys")),
     ]
 
 
@@ -78,5 +80,7 @@ def _screen_topic(window: MainWindow) -> str:
     for name, topic in PANEL_TOPICS.items():
         # A panel keeps the focus when another tab covers it.
         if focus and window.docks[name].isAncestorOf(focus) and not window.docks[name].visibleRegion().isEmpty():
-            return topic
+            # The table has the focus from the start, before anyone has turned to it.
+            if focus is not window.data.sheet or window.data.sheet.selectionModel().hasSelection():
+                return topic
     return analysis_topic(window)

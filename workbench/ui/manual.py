@@ -1,6 +1,7 @@
 """The manual as data: its contents, each page as HTML, and a search of its sections. The source is `docs/`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -9,8 +10,12 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from workbench.results.glossary import glossary_page
+
 FOLDER = Path(str(files("workbench.manual")))
 CONTENTS = "README"
+MADE: dict[str, Callable[[], str]] = {"glossary": glossary_page}
+"""The pages that the program writes itself."""
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # A word in a heading counts for as much as this many in the text.
@@ -33,7 +38,6 @@ class Page:
     path: Path
     html: str
     sections: list[Section]
-    pictures: list[Path]
 
     @property
     def title(self) -> str:
@@ -48,10 +52,9 @@ def _paths() -> dict[str, Path]:
 @cache
 def page(name: str) -> Page:
     """A page goes by its file's name, without the folder or the ending."""
-    path = _paths()[name]
-    tokens = _MARKDOWN.parse(path.read_text(encoding="utf-8"))
+    path = FOLDER / f"{name}.md" if name in MADE else _paths()[name]
+    tokens = _MARKDOWN.parse(MADE[name]() if name in MADE else path.read_text(encoding="utf-8"))
     texts: list[list[str]] = []
-    pictures = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _anchor(_plain(tokens[place + 1])))
@@ -61,24 +64,27 @@ def page(name: str) -> Page:
         elif token.type == "table_open":
             # Qt takes these only as attributes.
             token.attrs |= {"width": "100%", "cellspacing": 0}
-        pictures += [path.parent / str(each.attrs["src"]) for each in token.children or () if each.type == "image"]
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     # Qt can pad a cell but not a block, and would show a block's last line break as an empty line.
     html = html.replace("<pre>", '<table width="100%" cellspacing="0"><tr><td class="code"><pre>')
     html = html.replace("\n</code></pre>", "</code></pre></td></tr></table>")
-    return Page(path, html, [Section(name, heading, " ".join(rest)) for heading, *rest in texts], pictures)
+    return Page(path, html, [Section(name, heading, " ".join(rest)) for heading, *rest in texts])
 
 
-@cache
 def contents() -> dict[str, list[str]]:
     """The pages under each heading of the contents page, in its order."""
     _, *parts = _paths()[CONTENTS].read_text(encoding="utf-8").split("\n## ")
-    return {part.partition("\n")[0]: re.findall(r"([\w-]+)\.md\)", part) for part in parts}
+    listed = {part.partition("\n")[0]: re.findall(r"([\w-]+)\.md\)", part) for part in parts}
+    return listed | {"Terms and keys": list(MADE)}
+
+
+def word_pattern(beginning: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){re.escape(beginning)}", re.IGNORECASE)
 
 
 def search(words: list[str]) -> list[Section]:
     """The sections that have a word beginning with each of these, the most apt first."""
-    patterns = [re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE) for word in words]
+    patterns = [word_pattern(word) for word in words]
     scores = {}
     for name in (name for names in contents().values() for name in names):
         for section in page(name).sections:
@@ -89,7 +95,7 @@ def search(words: list[str]) -> list[Section]:
                 for each in patterns
             ]
             if all(counts):
-                scores[section] = min(counts), sum(counts)
+                scores[section] = sum(counts)
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 

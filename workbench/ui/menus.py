@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton
 
+from workbench.ui.access.keys import give_letters
 from workbench.ui.command import Command
 from workbench.ui.commands import commands
 from workbench.ui.icons import icon
@@ -82,8 +83,9 @@ class Menus(QObject):
             self._recent.insertAction(end, action)
 
     def _menu(self, parent: QMenu | QMenuBar, title: str) -> QMenu:
-        menu = parent.addMenu(f"&{title}")
+        menu = parent.addMenu(f"&{title}" if isinstance(parent, QMenuBar) else title)
         menu.aboutToShow.connect(self.refresh)
+        give_letters(menu)
         return menu
 
     def _run(self) -> None:

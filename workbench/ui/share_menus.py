@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench.controller.status import State
 from workbench.results.figures.marks import Grid
+from workbench.results.figures.spoken import description
 from workbench.results.grids import answer_grid, answer_text, questions_grid, sentence_for_plot
 from workbench.ui.command import Command
 from workbench.ui.plots.plot import Plot
@@ -24,6 +25,7 @@ _PANELS = (*_LARGE, "predictive", "learning", "trace", "histogram", "answer", "q
 _COPY, _COPY_BOTH, _SAVE = "Copy the figure", "Copy the figure and the sentence", "Save the figure…"
 _NUMBERS, _EDIT, _RESET = "Show the numbers…", "Edit the title, labels and ranges…", "Reset the plot"
 _TABLE, _CSV, _SENTENCE = "Copy the table", "Save the table as CSV…", "Copy the sentence"
+_DESCRIBE = "Describe the plot in words…"
 _KEYS = {_COPY: "Ctrl+Shift+C", _SAVE: "Ctrl+Shift+G", _NUMBERS: "Ctrl+Shift+N", _EDIT: "Ctrl+Shift+L"}
 _NOTHING = "There is no up-to-date result here yet"
 
@@ -43,7 +45,7 @@ class ShareMenus(QObject):
             panel.installEventFilter(self)
 
     def commands(self) -> list[Command]:
-        titles = _COPY, _COPY_BOTH, _SAVE, _NUMBERS, _EDIT, _RESET, _TABLE, _CSV, _SENTENCE
+        titles = _COPY, _COPY_BOTH, _SAVE, _NUMBERS, _DESCRIBE, _EDIT, _RESET, _TABLE, _CSV, _SENTENCE
         return [Command("Edit/Figure or table", title, partial(self._run, title), _KEYS.get(title)) for title in titles]
 
     def _run(self, title: str) -> None:
@@ -117,6 +119,7 @@ class ShareMenus(QObject):
             offers[_COPY_BOTH] = partial(sharing.copy_figure, figure, sentence)
         offers[_SAVE] = partial(sharing.save_figure, figure)
         offers[_NUMBERS] = partial(sharing.show_numbers, figure)
+        offers[_DESCRIBE] = lambda: self.window.prompts.tell(plot.accessibleName(), description(figure))
         if figure.key:
             offers[_EDIT] = partial(sharing.edit_plot, figure)
         if figure.unedited:

@@ -61,7 +61,7 @@ class Teaching(QObject):
 
     def list_demonstrations(self, lessons: QMenu) -> None:
         """They are loaded when the menu is first opened, to spare the program's start."""
-        self._demonstrations = QMenu("&Demonstrations", lessons)
+        self._demonstrations = QMenu("Demonstrations", lessons)
         lessons.insertMenu(lessons.actions()[len(lesson_titles())], self._demonstrations)
         lessons.aboutToShow.connect(self._fill_demonstrations)
         self.window.demonstration.player.loaded.connect(self._fill_demonstrations)

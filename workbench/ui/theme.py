@@ -21,7 +21,7 @@ _COLOURS = {
     "likelihood text": ("#657084", "#9aa6b8"),
     "posterior": ("#0072b2", "#56b4e9"),
     "ghost": ("#9cc7e0", "#3d6c8a"),
-    "ghost text": ("#4a7fa0", "#7ba9c6"),
+    "ghost text": ("#44779a", "#7ba9c6"),
     "grid": ("#3b2f8f", "#9b8cf2"),
     "approximation": ("#b8508a", "#e09ac2"),
     "prediction": ("#009e73", "#2fc59a"),
@@ -31,6 +31,8 @@ _COLOURS = {
     "selection": ("#d6e9f5", "#23465e"),
     "chain 0": ("#0072b2", "#3d9bd6"),
     "chain 1": ("#56b4e9", "#a6dcfa"),
+    "chain 1 text": ("#1f7bb0", "#a6dcfa"),
+    "chain 2 text": ("#b04c84", "#e09ac2"),
     "chain 2": ("#cc79a7", "#e09ac2"),
     "chain 3": ("#3b2f8f", "#9b8cf2"),
 }
@@ -120,7 +122,7 @@ QTabBar::tab { background: @ground; color: @muted; padding: 5px 12px; border: no
 QTabBar::tab:selected { background: @panel; color: @data; }
 QLineEdit, QPushButton { border: 1px solid @border; border-radius: 4px; padding: 3px 6px; background: @panel; }
 QLineEdit:focus, QPushButton:focus, QPushButton:hover { border-color: @posterior; }
-QLineEdit[invalid="true"] { border-color: @problem; }
+QLineEdit[invalid="true"] { border: 2px dashed @problem; padding: 2px 5px; background: @problem-ground; }
 QTableView, QPlainTextEdit, QScrollArea { border: none; }
 QTableView { gridline-color: @ground; selection-background-color: @selection; selection-color: @data; }
 QTableView QLineEdit { border-radius: 0; padding: 0 2px; }

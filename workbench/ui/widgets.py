@@ -5,13 +5,24 @@ import math
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from workbench.data.cells import parse_cell
 from workbench.data.percentages import is_percentage, meant_by_percentage
 from workbench.data.table import number_text
 from workbench.errors import InputError
+from workbench.results.glossary import terms_in
+
+_MOST_TERMS, _MOST_EXPLAINED = 3, 60
 
 
 def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
@@ -39,6 +50,17 @@ def is_undo_or_redo(event: QEvent) -> bool:
 
 def tip(text: str) -> str:
     return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def explained(text: str, near: int = 0) -> str:
+    """A hover text for the statistical terms in this text, which is empty if there are none."""
+    terms = terms_in(text, near)[:_MOST_TERMS]
+    return "".join(f"<p><b>{html.escape(each.name)}.</b> {html.escape(each.sentence)}</p>" for each in terms)
+
+
+def announce(source: QWidget, text: str) -> None:
+    """To a screen reader, if there is one."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, text))
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:
@@ -104,6 +126,11 @@ class Choice(QComboBox):
         usual = super().minimumSizeHint()
         return QSize(min(usual.width(), 7 * self.fontMetrics().averageCharWidth() + 26), usual.height())
 
+    def showPopup(self) -> None:
+        for place in range(min(self.count(), _MOST_EXPLAINED)):
+            self.setItemData(place, explained(self.itemText(place)), Qt.ItemDataRole.ToolTipRole)
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling a panel must not change a choice that passes under the pointer.
         event.ignore()
@@ -119,7 +146,7 @@ class FittedChoice(Choice):
 
     def _changed(self) -> None:
         self.updateGeometry()
-        self.setToolTip(tip(self.currentText()))
+        self.setToolTip(tip(self.currentText()) + explained(self.currentText()))
         super()._changed()
 
 
@@ -184,6 +211,7 @@ class NumberField(QLineEdit):
     def _mark(self, problem: str) -> None:
         if problem or self.property("invalid"):
             self.setProperty("invalid", bool(problem))
+            self.setAccessibleDescription(problem)
             self.style().polish(self)
             self.refused.emit(problem)
 

@@ -1,4 +1,4 @@
-"""The main window, which makes the panels and joins them up."""
+"""The main window: the files, menus, lessons and bars around the panels, and how it opens and closes."""
 
 import threading
 from contextlib import ExitStack
@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
 
-from workbench.controller.controller import Controller
 from workbench.controller.runner import Task
 from workbench.lessons.script import SUFFIX as LESSON_SUFFIX
 from workbench.project.document import SUFFIX, Document
 from workbench.project.opening import is_first_look
 from workbench.system.places import settings_folder
 from workbench.ui import theme
+from workbench.ui.access.focus import Focus
+from workbench.ui.access.terms import Terms
 from workbench.ui.banner import Banner
 from workbench.ui.clicker import Clicker
 from workbench.ui.experiments import simulate
@@ -23,23 +23,7 @@ from workbench.ui.helping import analysis_topic, show_help
 from workbench.ui.importing import DATA_FILES, Importing
 from workbench.ui.layout import Layout
 from workbench.ui.menus import Menus
-from workbench.ui.panels.answer import AnswerPanel
 from workbench.ui.panels.base import Dock
-from workbench.ui.panels.chains import HistogramPanel, TracePanel
-from workbench.ui.panels.checks import ChecksPanel
-from workbench.ui.panels.compare import ComparePanel
-from workbench.ui.panels.data import DataPanel
-from workbench.ui.panels.demonstration import DemonstrationPanel
-from workbench.ui.panels.formula import FormulaPanel
-from workbench.ui.panels.learning import LearningPanel
-from workbench.ui.panels.model import ModelPanel
-from workbench.ui.panels.notes import NotesPanel
-from workbench.ui.panels.pins import PinMenu
-from workbench.ui.panels.posterior import PosteriorPanel
-from workbench.ui.panels.predictive import PredictivePanel
-from workbench.ui.panels.priors import PriorsPanel
-from workbench.ui.panels.questions import QuestionsPanel
-from workbench.ui.panels.setup import SetupPanel
 from workbench.ui.presentation import Presentation
 from workbench.ui.prompts import Prompts
 from workbench.ui.recording import Recording
@@ -51,60 +35,33 @@ from workbench.ui.status_bar import StatusBar
 from workbench.ui.tabs import AnalysisTabs
 from workbench.ui.teaching import Teaching
 from workbench.ui.widgets import configured
+from workbench.ui.workspace import Workspace
 
-_CLOSING_SECONDS = 10
 _INVITATION = "This is only a first look at one column. What do you want to know from these data?"
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Workspace):
     def __init__(self, document: Document, home: Path | None = None, prompts: Prompts | None = None) -> None:
         """`home` is the folder for the layout, the recent files and the safety copies."""
-        super().__init__(dockNestingEnabled=True)
+        super().__init__(document, prompts)
         configured(self, acceptDrops=True)
         home = home or settings_folder()
         self.settings = QSettings(str(home / "layout.ini"), QSettings.Format.IniFormat, self)
-        self.controller = Controller(document, self)
-        self.prompts = prompts or Prompts(self)
         self.files = Files(self.controller, self.prompts, self.settings, self)
         self.importing = Importing(self.controller, self.prompts, self.files, self)
         self.tabs, self.banner = AnalysisTabs(self.controller, self.prompts), Banner(self)
         self.recovery = Recovery(self.files, home / "recovery", self.banner, self)
         self._leaving = False
-        self.docks: dict[str, Dock] = {}
-        self._restyle()
 
-        self.data = DataPanel(self.controller, self.prompts)
-        self.setup = SetupPanel(self.controller)
-        self.answer, self.questions = AnswerPanel(self.controller), QuestionsPanel(self.controller, self.prompts)
-        checks = ChecksPanel(self.controller)
-        self.pins = PinMenu(self.controller, self.prompts)
-        controller, priors = self.controller, PriorsPanel(self.controller, self.prompts)
-        priors.tools.append(self.pins)
-        inputs = self.data, self.setup, ModelPanel(controller), priors
-        posterior, self.learning = PosteriorPanel(controller), LearningPanel(controller)
-        self.scrubber = posterior.scrubber
-        self.installEventFilter(self.scrubber)
-        plots = (
-            posterior,
-            PredictivePanel(controller),
-            self.learning,
-            TracePanel(controller),
-            HistogramPanel(controller),
-        )
-        for panel in (*inputs, *plots, self.answer, self.questions, checks, NotesPanel(controller)):
-            self.docks[panel.title.lower()] = Dock(panel, self)
-        self.formula = FormulaPanel(controller)
-        self.docks["formula"] = Dock(self.formula, self)
-        self.compare = ComparePanel(self.controller)
-        self.docks["compare"] = Dock(self.compare, self)
-        self.docks["compare"].visibilityChanged.connect(self.compare.comparing.want)
-        self.teaching, self.demonstration = Teaching(self), DemonstrationPanel(controller)
-        self.docks["demonstration"] = Dock(self.demonstration, self)
+        self.teaching = Teaching(self)
         self.docks["lesson"] = Dock(self.teaching.panel, self)
         self.recording = Recording(self, home / "recovery")
         self.stage, self.presentation = Stage(self, self.docks), Presentation(self)
         self.reporter = Reporter(self)
         self.share_menus = ShareMenus(self)
+        self.focus, terms = Focus(self), Terms(self)
+        for dock in self.docks.values():
+            dock.topLevelChanged.connect(terms.watch_sender)
         self.menus = Menus(self)
         self.teaching.list_demonstrations(self.menus.by_path["Lessons"])
         Clicker(self)
@@ -121,16 +78,9 @@ class MainWindow(QMainWindow):
         self._show_name()
         self.setup.help_wanted.connect(lambda: show_help(self, analysis_topic(self)))
         self.setup.question_wanted.connect(self.tabs.add)
-        self.answer.question_wanted.connect(self.questions.ask)
-        self.questions.wanted.connect(self.show_panel)
-        priors.wanted.connect(self.show_panel)
-        checks.wanted.connect(self.show_panel)
-        checks.rows_wanted.connect(self.data.sheet.show_rows)
         self.learning.simulate.clicked.connect(lambda: simulate(self))
-        self.scrubber.learning_wanted.connect(lambda: self.show_panel("learning"))
         self.tabs.added.connect(self.show_panel)
         self.data.table_pasted.connect(self.importing.open_data)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.menus.restyle)
 
         self.arrangement = Layout(self, self.docks, self.settings)
@@ -149,8 +99,7 @@ class MainWindow(QMainWindow):
     def show_panel(self, name: str) -> None:
         if self.stage.behind is not None:
             self.stage.show_only(self.stage.shown | {name})
-        self.docks[name].show()
-        self.docks[name].raise_()
+        super().show_panel(name)
 
     def reset_layout(self) -> None:
         self.arrangement.reset() if self.stage.behind is None else self.stage.fit()
@@ -173,18 +122,7 @@ class MainWindow(QMainWindow):
         self.files.stop()
         self.reporter.stop()
         self.controller.exports.stop()
-        self.compare.comparing.stop()
-        self.demonstration.player.stop()
-        self.scrubber.scrubbing.pause()
-        self.learning.stop()
-        self.controller.stop()
-
-    def _restyle(self) -> None:
-        theme.is_dark.cache_clear()
-        QApplication.setPalette(theme.palette())
-        self.setStyleSheet(theme.style_sheet())
-        for dock in self.docks.values():
-            dock.restyle()
+        super().stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._sized:
@@ -194,6 +132,9 @@ class MainWindow(QMainWindow):
             self.banner.hide()
             self.recording.offer()
             self.recovery.offer()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return self.focus.tab(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -225,21 +166,11 @@ class MainWindow(QMainWindow):
         with ExitStack() as ending:
             # These are done last first, and each even if a step before it fails: the work must reach the disk.
             ending.callback(self.close)
-            ending.callback(self.learning.runner.join, _CLOSING_SECONDS)
-            ending.callback(self.reporter.runner.join, _CLOSING_SECONDS)
             ending.callback(self.controller.close)
-            ending.callback(self._stop_panels)
+            ending.callback(self._close_panels)
             ending.callback(self.recovery.close, keep_unsaved)
             ending.callback(self.recording.close, keep_unsaved)
             if self.isVisible():
                 before = self.presentation.before
                 self.arrangement.remember(before.geometry if before else None, self.stage.behind)
             theme.set_zoom(1.0)
-
-    def _stop_panels(self) -> None:
-        self.learning.runner.close()
-        self.reporter.runner.close()
-        self.compare.comparing.close()
-        self.formula.stop()
-        self.demonstration.player.close()
-        self.scrubber.scrubbing.pause()

@@ -76,7 +76,7 @@ class Diagnosis(Demonstration):
         return Frame((self._people(ill, healthy), table.figure()), words, facts, alarm=not table.possible)
 
     def _people(self, ill: float, healthy: float) -> Figure:
-        """The ill stand together, and so do those with the result."""
+        """The ill are round and stand together, and so do those with the result."""
         shares = np.maximum([self.prevalence - ill, ill, healthy, 1 - self.prevalence - healthy], 0)
         said, other = " ".join(self.results).replace("-", "−"), {"+": "−", "-": "+"}.get(self.results, "other")
         groups = (
@@ -89,7 +89,7 @@ class Diagnosis(Demonstration):
         crowds = np.split(np.arange(_PEOPLE), np.cumsum(_whole_people(shares))[:-1])
         for (name, role, opacity, column, line), people, share in zip(groups, crowds, shares, strict=True):
             x, y = column * 0.45 * _COLUMNS, _ROWS + 4.2 - 3 * line
-            marks[name] = Tiles(people // _ROWS, _ROWS - 1 - people % _ROWS, role, opacity)
-            marks[f"{name} key"] = Tiles(np.array([x]), np.array([y]), role, opacity)
+            marks[name] = Tiles(people // _ROWS, _ROWS - 1 - people % _ROWS, role, opacity, is_round=not column)
+            marks[f"{name} key"] = Tiles(np.array([x]), np.array([y]), role, opacity, is_round=not column)
             marks[f"{name} label"] = Label(x + 0.5, y, f"{_about(round(_PEOPLE * share, 9))} {name}", "data", (0, 0.5))
         return Figure(marks, (-0.5, _COLUMNS - 0.5), (-0.5, _ROWS + 6), x_axis=False)

@@ -10,7 +10,7 @@ from workbench.inference.plane import Plane
 from workbench.inference.walkers.gibbs import Gibbs
 from workbench.inference.walkers.metropolis import Metropolis, Proposal
 from workbench.phrases import counted
-from workbench.results.figures.marks import Area, Dots, Figure, Line, Mark, segments
+from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, segments
 from workbench.results.wording import rounded, symbol_of
 
 _ANGLES, _SDS = np.linspace(0, 2 * math.pi, 49), np.linspace(-3.2, 3.2, 81)
@@ -94,11 +94,14 @@ def metropolis_move(walker: Metropolis, ground: Ground) -> Move:
     if ground.is_curve:
         marks["height here"] = Line(*segments(across[:1], 0.0, across[:1], up[:1]), "data")
         marks["height there"] = Line(*segments(across[1:], 0.0, across[1:], up[1:]), role)
-    marks["jump"] = Line(across, up, role, "thin")
+    marks["jump"] = Line(across, up, role, "thin" if latest.accepted else "dotted")
     marks["origin"] = Dots(across[:1], up[:1], "data", 9, hollow=True)
     # A proposal beyond the plot shows at its edge.
     edge = across[1:].clip(*ground.figure.x_range), up[1:].clip(*ground.figure.y_range)
     marks["proposal"] = Dots(*edge, role, 17, hollow=True)
+    marks["proposal label"] = Label(
+        edge[0][0], edge[1][0], "accepted" if latest.accepted else "rejected", role, (0.5, 1.3)
+    )
     return Move(marks, proposal_words(latest, ground))
 
 

@@ -13,12 +13,25 @@ from workbench.inference.marginals import Marginal
 from workbench.inference.statistics import DIVERGENT
 from workbench.phrases import counted
 from workbench.results.figures.curves import Shape, count_edges, extent, height_of
-from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mark, bars, padded, segments, steady
+from workbench.results.figures.marks import (
+    PATTERNS,
+    Area,
+    Dots,
+    Figure,
+    Label,
+    Line,
+    Mark,
+    bars,
+    padded,
+    segments,
+    steady,
+)
 from workbench.results.wording import Naming, rounded
 
 _MOST_POINTS = 400
 _MOST_CHAINS = 8
 _LAGS = 30
+_NUMBERS_ROOM = 0.07
 _FEWEST_DRAWS = 10
 
 
@@ -77,7 +90,7 @@ def _trace(paths: Paths, earlier: Figure | None, held: bool) -> Figure:
     if not typical.size:
         return Figure(message="Warming up…")
     y_range = steady(padded(typical.min(), typical.max(), 0.1), earlier, "y", held)
-    x_range = (-float(warm), float(paths.planned))
+    x_range = (-float(warm), paths.planned + _NUMBERS_ROOM * (warm + paths.planned))
     shown = np.arange(0, whole.shape[1], -(-(warm + paths.planned) // _MOST_POINTS))
     span = y_range[1] - y_range[0]
 
@@ -86,6 +99,8 @@ def _trace(paths: Paths, earlier: Figure | None, held: bool) -> Figure:
     }
     for chain, values in enumerate(np.clip(whole[:_MOST_CHAINS, shown], y_range[0] - span, y_range[1] + span)):
         marks[f"chain {chain}"] = Line(shown - float(warm), values, f"chain {chain % 4}", "hair")
+        # Dashes would be too slow to draw, so each chain is numbered where it ends.
+        marks[f"chain {chain} label"] = Label(x_range[1], values[-1], str(chain + 1), f"chain {chain % 4}", (1.0, 0.5))
     marks["warm-up label"] = Label(-warm, y_range[1], "warm-up" * bool(warm), "muted", (0.0, 0.15))
     if drawn and paths.diverged.any():
         at = np.flatnonzero(paths.diverged.any(axis=0))[:_MOST_POINTS].astype(float)
@@ -120,7 +135,9 @@ def _autocorrelation(paths: Paths) -> Figure:
     correlations = products / np.where(products[:, :1] > 0, products[:, :1], 1)
     marks: dict[str, Mark] = {"zero": Line(np.array([0.0, _LAGS]), np.zeros(2), "faint", "thin")}
     for chain, values in enumerate(correlations):
-        marks[f"lags {chain}"] = Line(lags.astype(float), values, f"chain {chain % 4}", "thin")
+        role, pattern = f"chain {chain % 4}", PATTERNS[chain % len(PATTERNS)]
+        marks[f"lags {chain}"] = Line(lags.astype(float), values, role, pattern)
+        marks[f"lags {chain} label"] = Label(_LAGS, 1.05 - 0.15 * chain, str(chain + 1), role, (1.0, 0.0), pattern)
     y_range = (min(-0.25, float(correlations.min()) - 0.05), 1.05)
     label = f"autocorrelation of {paths.named.symbol}, by lag"
     return Figure(marks, (0, _LAGS), y_range, label, "", caption=paths.diagnostics(), whole_numbers=True)

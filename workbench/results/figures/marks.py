@@ -57,6 +57,8 @@ class Label:
     """The point of the text that sits at (x, y): (0, 0) is its top left and (1, 1) its bottom right."""
     swatch: Pattern | None = None
     """A piece of line to show before the text."""
+    dodges: bool = False
+    """Whether it may move a little, to keep clear of curves and handles."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,7 @@ class Tiles:
     y: Array
     role: str
     opacity: float = 1.0
+    is_round: bool = False
 
 
 RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")

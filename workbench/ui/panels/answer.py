@@ -19,9 +19,9 @@ from workbench.ui import theme
 from workbench.ui.panels.base import ResultPanel
 from workbench.ui.panels.rich_text import emphasised, link, marked_up, rich_label
 from workbench.ui.panels.side_by_side import SideBySide
-from workbench.ui.widgets import Choice, Complaint, NumberField, label, row, tip
+from workbench.ui.widgets import Choice, Complaint, NumberField, explained, label, row, tip
 
-_MOST_LINKS = 6
+_MOST_LINKS, _LONG_NUMBER = 6, 11
 _SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse
 
 
@@ -38,11 +38,17 @@ class AnswerPanel(ResultPanel):
         self.veil.cover(self.findChildren(QScrollArea)[0])
         self.sentence, self.chance = rich_label("sentence", "sentence"), rich_label("chance")
         self.conclusions, self.factor = rich_label("conclusions"), rich_label("bayes factor", links=True)
+        # So that a screen reader says the answer on arriving here.
+        self.sentence.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._shows_remark = False
         self.links = rich_label("exhibits", links=True)
         further = rich_label("ask more", links=True)
         further.setText(link("ask", "Ask another question…"))
         further.linkActivated.connect(self.question_wanted)
+        self.digits, self.shows_all_digits = rich_label("digits", links=True), False
+        self.digits.setWordWrap(False)
+        self.digits.setText(link("digits", "More digits"))
+        self.digits.linkActivated.connect(self._switch_digits)
         self.links.linkActivated.connect(self._show_exhibit)
         self.reason = label(look="muted", name="no mode", wraps=True)
         self.grid = QVBoxLayout()
@@ -72,7 +78,8 @@ class AnswerPanel(ResultPanel):
         column.addLayout(row(label("Interval"), None, self.interval, self.level))
         column.addLayout(self.grid)
         column.addWidget(self.reason)
-        column.addWidget(further)
+        column.addLayout(last := row(further, self.digits))
+        last.setStretch(0, 1)
         column.addStretch()
 
         self.interval.chosen.connect(lambda kind: controller.look(interval=kind))
@@ -97,6 +104,20 @@ class AnswerPanel(ResultPanel):
         self._shows_remark = not self._shows_remark
         if self.controller.scene:
             self._show_findings(self.controller.scene)
+
+    def _switch_digits(self) -> None:
+        self.shows_all_digits = not self.shows_all_digits
+        self.digits.setText(link("digits", "Fewer digits" if self.shows_all_digits else "More digits"))
+        self._show_values()
+
+    def _show_values(self) -> None:
+        for (name, value), shown in zip(self.rows, self._shown, strict=False):
+            value.setText(text := shown.value if self.shows_all_digits else shown.brief or shown.value)
+            # A number cannot be broken, so beside a long one it is the name that gives way.
+            longest = max(text.split(), key=len, default="")
+            is_long = len(longest) > _LONG_NUMBER
+            name.setWordWrap(is_long)
+            value.setMinimumWidth(value.fontMetrics().horizontalAdvance(longest) + 2 if is_long else 40)
 
     def _show_exhibit(self, place: str) -> None:
         if self.controller.scene:
@@ -155,13 +176,13 @@ class AnswerPanel(ResultPanel):
             self.rows.append((name, value))
         for (name, value), shown, earlier in zip_longest(self.rows, scene.rows, self._shown):
             if shown and earlier and (shown.label, shown.explanation) == (earlier.label, earlier.explanation):
-                value.setText(shown.value)
                 continue
             for each, text in ((name, shown and shown.label), (value, shown and shown.value)):
                 each.setVisible(shown is not None)
                 each.setText(text or "")
-                each.setToolTip(tip(shown.explanation if shown else ""))
+                each.setToolTip(explained(shown.label) + tip(shown.explanation) if shown else "")
         self._shown = scene.rows
+        self._show_values()
 
         mode = scene.result.posterior.mode
         if not mode.pending:

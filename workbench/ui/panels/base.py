@@ -182,15 +182,19 @@ class Dock(QDockWidget):
 
     def _button(self, name: str) -> QToolButton:
         button = configured(
-            QToolButton(), toolTip=name, accessibleName=name, iconSize=QSize(12, 12), focusPolicy=Qt.FocusPolicy.NoFocus
+            QToolButton(),
+            toolTip=name,
+            accessibleName=name,
+            iconSize=QSize(12, 12),
+            focusPolicy=Qt.FocusPolicy.TabFocus,
         )
         button.setFixedSize(18, 20)
         button.setStyleSheet("padding: 0")
         return button
 
     def add_button(self, icon_name: str, name: str) -> QToolButton:
-        """Before those that float and hide the panel, and within reach of the Tab key."""
-        button = configured(self._button(name), focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(15, 15))
+        """Before those that float and hide the panel."""
+        button = configured(self._button(name), iconSize=QSize(15, 15))
         self._bar.insertWidget(self._bar.count() - len(self._buttons), button)
         self._buttons[icon_name] = button
         self.restyle()

@@ -16,7 +16,7 @@ from workbench.results.scene import Scene
 from workbench.ui import theme
 from workbench.ui.panels.base import ResultPanel
 from workbench.ui.panels.rich_text import coloured, link, rich_label
-from workbench.ui.widgets import Complaint, tip
+from workbench.ui.widgets import Complaint, explained, tip
 
 # The gravest first. Each has a sign as well as a colour.
 _LOOKS = {"problem": ("✕", "problem"), "warning": ("!", "problem"), "note": ("•", "muted"), "ok": ("✓", "prediction")}
@@ -36,7 +36,7 @@ def _paragraph(place: int, check: Check) -> str:
     if check.level == "ok":
         return f'<p style="margin: 0 0 2px 0">{first}{" · " * bool(offers)}{offers}</p>'
     detail = coloured(check.detail, theme.colour("muted")).replace("\n", "<br>") * bool(check.detail)
-    return f'<p style="margin: 0 0 6px 0">{"<br>".join(filter(None, [first, detail, offers]))}</p>'
+    return f'<p style="margin: 0 0 4px 0">{first}{"<br>" * bool(detail or offers)}{detail} {offers}</p>'
 
 
 class ChecksPanel(ResultPanel):
@@ -83,7 +83,9 @@ class ChecksPanel(ResultPanel):
 
     def _explain(self, address: str) -> None:
         check = self._checks[int(address)] if address.isdigit() else None
-        QToolTip.showText(QCursor.pos(), tip(check.detail) if check and check.level == "ok" else "", self.text)
+        detail = check.detail if check and check.level == "ok" else ""
+        self.text.setToolTip(tip(detail) + explained(detail))
+        QToolTip.showText(QCursor.pos(), self.text.toolTip(), self.text)
 
     def _follow(self, address: str) -> None:
         # What is out of date may name rows and lines that have since moved.

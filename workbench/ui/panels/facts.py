@@ -1,6 +1,6 @@
 """A sentence over a row of named figures. It keeps its height as they change, so that the plots above hold still."""
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,10 @@ class Facts(QWidget):
         self.setAccessibleDescription(" ".join([words, *(f"{name}: {value}." for name, value in facts)]))
         self._fit()
         self.update()
+
+    def words_at(self, point: QPoint) -> str:
+        names = (name for name, place in zip(self.facts, self._places(), strict=True) if place.contains(point))
+        return next(names, self.words if point.y() < self._words_height else "")
 
     def _forget(self) -> None:
         self._widths, self._words_height = {}, 0

@@ -61,7 +61,8 @@ class PosteriorPanel(ResultPanel):
         self.grips.released.connect(self._released)
         self.grips.finished.connect(lambda: controller.history.end_gesture())
         self.grips.swept.connect(self._swept)
-        self.grips.clicked.connect(self._clicked)
+        self.grips.clicked.connect(lambda _, height: self._choose_row(round(-height)))
+        self.grips.stepped.connect(partial(self._choose_row, from_present=True))
 
     def show_scene(self, scene: Scene) -> None:
         view, structure, figure = scene.view, scene.result.model.structure, scene.figures["posterior"]
@@ -122,8 +123,10 @@ class PosteriorPanel(ResultPanel):
         if self.controller.view.plot == "density":
             self.controller.look("question", question=Question(self._tidied(low), self._tidied(high)))
 
-    def _clicked(self, _: float, height: float) -> None:
+    def _choose_row(self, row: int, from_present: bool = False) -> None:
         scene = self.controller.scene
         if scene and scene.view.plot == "forest":
             names = forest_names(scene.result.posterior, str(scene.view.focus))
-            self.controller.look(focus=names[min(max(round(-height), 0), len(names) - 1)])
+            if from_present and (present := self.controller.view.focus or scene.view.focus) in names:
+                row += names.index(str(present))
+            self.controller.look(focus=names[min(max(row, 0), len(names) - 1)])

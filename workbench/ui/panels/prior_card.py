@@ -71,7 +71,8 @@ class PriorCard(QWidget):
         self._paced = Paced(self._read_back, _READ_BACK_MS, self)
         self.refusal = Complaint(f"{self.name} refusal")
         if self.pieces:
-            self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
+            flags = Qt.TextInteractionFlag
+            self.heading.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard)
             self.heading.setToolTip("Show this quantity in the plots and the answer")
             self.heading.linkActivated.connect(self._take_focus)
         self._column = QVBoxLayout(self)

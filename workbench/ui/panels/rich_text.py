@@ -29,7 +29,7 @@ def coloured(text: str, colour: QColor) -> str:
 
 
 def link(address: str, words: str) -> str:
-    return f'<a href="{address}" style="text-decoration: none">{html.escape(words).replace(" ", "&nbsp;")}</a>'
+    return f'<a href="{address}">{html.escape(words).replace(" ", "&nbsp;")}</a>'
 
 
 def marked_up(sentence: Sentence) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView
 
 from workbench.data.table import Mask, Rows
@@ -19,6 +19,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
     _Key.Key_Right: (0, 1),
 }
 _ENTER, _TABS = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backtab)
+_BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _MOST_FITTED = 200
 
 
@@ -176,8 +177,19 @@ class SheetView(QTableView):
             if keep:
                 self.cells.setData(index, text)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # Someone who is tabbing through the window carries on past the table, unless they start to work in it.
+        self.setTabKeyNavigation(event.reason() not in _BY_TAB)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setTabKeyNavigation(True)
+        super().mousePressEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, control = event.key(), event.modifiers() & _Held.ControlModifier
+        if key != _Key.Key_Shift:
+            self.setTabKeyNavigation(True)
         lines, places = self.selected()
         if event.matches(_Standard.Copy):
             self.copying.emit()
@@ -196,7 +208,7 @@ class SheetView(QTableView):
         elif key in _ENTER or (key in _TABS and not control):
             self._step(event)
         elif key in _TABS:
-            self.window().focusNextChild()
+            self.window().focusNextPrevChild(key == _Key.Key_Tab)
         elif key in (_Key.Key_Home, _Key.Key_End) or (key in _ARROWS and control):
             self._jump(event)
         else:

@@ -1,4 +1,4 @@
-"""Paint a figure's marks, on the screen or on paper. It does without pyqtgraph, which is slow to load."""
+"""Paint a figure's marks, on the screen or on paper."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +13,7 @@ from workbench.expressions.operations import Array
 from workbench.results.figures.marks import Area, Cards, Dots, Figure, Label, Line, Mark, Tiles
 from workbench.ui import theme
 from workbench.ui.plots.cards import paint_cards
+from workbench.ui.plots.dodging import boxes_around, clear_of_curves, clear_of_labels
 
 # A jagged trace is hundreds of times slower to draw at any width but one device pixel, which 0 stands for.
 _WIDTHS = {"curve": 2.2, "dashed": 1.7, "dotted": 1.2, "thin": 1.4, "hair": 0, "bar": 4.5, "printed hair": 0.6}
@@ -88,7 +89,19 @@ class Brush:
                     paint_cards(painter, mark, self._room)
                 case Dots():
                     self._dots(painter, mark)
-        self._labels(painter, [mark for mark in reversed(marks) if isinstance(mark, Label)])
+        self._labels(painter, [mark for mark in reversed(marks) if isinstance(mark, Label)], marks)
+
+    def _obstacles(self, marks: list[Mark]) -> Array:
+        """A box around each piece of a curve, and around each handle."""
+        boxes = [np.empty((0, 4))]
+        for mark in marks:
+            if isinstance(mark, Line) and mark.style != "hair":
+                points, step = self.pixels(mark.x, mark.y), 1 + mark.in_pairs
+                boxes.append(boxes_around(points[:-1:step], points[1::step], self._zoom))
+            elif isinstance(mark, Dots) and mark.hollow:
+                points = self.pixels(mark.x, mark.y)
+                boxes.append(boxes_around(points, points, self._zoom * mark.size / 2))
+        return np.vstack(boxes)
 
     def _line(self, painter: QPainter, line: Line) -> None:
         points = self.pixels(line.x, line.y)
@@ -138,22 +151,26 @@ class Brush:
         corners = self.pixels(tiles.x - 0.5, tiles.y + 0.5)
         sizes = self.pixels(tiles.x + 0.5, tiles.y - 0.5).round() - corners.round()
         colour, gap = theme.colour(tiles.role, tiles.opacity), 1 + int(sizes.min() > 9)
-        painter.setRenderHint(_SMOOTH, False)
+        painter.setRenderHint(_SMOOTH, tiles.is_round)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
         for place in np.hstack([corners.round(), sizes - gap]).tolist():
-            painter.fillRect(QRectF(*place), colour)
+            (painter.drawEllipse if tiles.is_round else painter.drawRect)(QRectF(*place))
 
-    def _labels(self, painter: QPainter, labels: list[Label]) -> None:
+    def _labels(self, painter: QPainter, labels: list[Label], marks: list[Mark]) -> None:
         """Only here is a text's size known. Each is kept inside the plot, and clear of those placed before it."""
         metrics, room, taken = painter.fontMetrics(), self._room, list[QRectF]()
         height, places = metrics.height(), np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)
+        obstacles = self._obstacles(marks if any(label.dodges for label in labels) else [])
         for label, (x, y) in zip(labels, self.pixels(*places.T).tolist(), strict=True):
             indent = _SWATCH * self._zoom if label.swatch else 0
             width = label_width(label, metrics.horizontalAdvance(label.text), self._zoom)
             x, y = x - label.anchor[0] * width, y - label.anchor[1] * (height + 8) + 4
             area = QRectF(max(min(x, room.width() - width), 0), max(min(y, room.height() - height), 0), width, height)
-            taken.append(area := _clear_of(area, taken, room))
-            if label.role == "prior" or label.swatch:
-                # A wide prior's label has to cross the other curves.
+            free = clear_of_curves(area, obstacles, taken, room) if label.dodges else None
+            taken.append(area := free or clear_of_labels(area, taken, room))
+            if free is None and (label.role == "prior" or label.swatch or label.dodges):
+                # It may have to cross a curve.
                 painter.fillRect(area.adjusted(3, 1, -3, -1), theme.colour("panel", 0.7))
             if label.swatch:
                 painter.setPen(_pen(theme.colour(label.role).rgba(), label.swatch, self._zoom))
@@ -165,18 +182,6 @@ class Brush:
 
 def label_width(label: Label, text_width: float, zoom: float) -> float:
     return text_width + 8 + _SWATCH * zoom * bool(label.swatch)
-
-
-def _clear_of(area: QRectF, taken: list[QRectF], room: QRectF) -> QRectF:
-    """The nearest free place above, or failing that, below."""
-    if not any(map(area.intersects, taken)):
-        return area
-    above = sorted((each.top() - area.height() for each in taken if each.top() < area.bottom()), reverse=True)
-    below = sorted(each.bottom() for each in taken if each.bottom() > area.top())
-    places = (
-        area.translated(0, top - area.top()) for top in above + below if 0 <= top <= room.height() - area.height()
-    )
-    return next((each for each in places if not any(map(each.adjusted(0, 0.5, 0, -0.5).intersects, taken))), area)
 
 
 def _thinned(points: Array) -> Array:

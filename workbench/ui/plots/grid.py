@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.results.figures.marks import Grid
-from workbench.ui.widgets import configured
+from workbench.ui.widgets import configured, explained
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
@@ -26,6 +26,8 @@ class _Cells(QAbstractTableModel):
     def _shown(self, text: str, place: int, role: int) -> Any:
         if role == _Role.TextAlignmentRole:
             return (_Align.AlignRight if place >= self.grid.names else _Align.AlignLeft) | _Align.AlignVCenter
+        if role == _Role.ToolTipRole:
+            return explained(text) or None
         return text if role == _Role.DisplayRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -41,6 +43,7 @@ class GridView(QTableView):
         super().__init__(wordWrap=False, showGrid=False)
         configured(self, objectName=f"{name} table", accessibleName=f"{name.capitalize()} table")
         self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.cells = _Cells(self)
         self.setModel(self.cells)
         self.verticalHeader().hide()

@@ -1,7 +1,7 @@
 """Things on a plot that the user can drag."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -9,7 +9,9 @@ from PySide6.QtGui import QMouseEvent
 
 from workbench.results.figures.marks import Dots, Label, Line, Mark, segments
 from workbench.ui import theme
+from workbench.ui.plots.arrows import Arrows
 from workbench.ui.plots.plot import Plot
+from workbench.ui.widgets import announce
 
 _REACH = 11
 _HINT = "← → move it, ↑ ↓ choose another"
@@ -44,6 +46,11 @@ class Grips(QObject):
         self._held: Grip | None = None
         self._pressed: QPointF | None = None
         self._offset, self._sweeping = 0.0, False
+        self._chosen, self._note, self._keyed = 0, "", 0.0
+        arrows = Arrows(plot)
+        arrows.pressed.connect(self._nudge)
+        arrows.released.connect(self._let_go)
+        arrows.focus_changed.connect(lambda: self.show(self.grips, self._note))
         plot.view.installEventFilter(self)
 
     def show(self, grips: list[Grip], note: str = "") -> None:
@@ -57,7 +64,36 @@ class Grips(QObject):
             overlay.append(Label(lines[0 if on_the_left else -1], top, note, "muted", (float(on_the_left), 0.0)))
         self.plot.notes = overlay
         self.plot.view.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
+        if grips and self.plot.hasFocus():
+            grip = grips[self._chosen % len(grips)]
+            x, y = np.clip([grip.x], left, right), np.array([top / 2 if grip.y is None else grip.y])
+            self.plot.view.overlay += [Dots(x, y, "data", 7), Label(right, top, _HINT, "muted", (1.0, -0.8))]
         self.plot.view.update()
+
+    def _nudge(self, across: float, up: float) -> None:
+        """A key that is held down makes one drag."""
+        if up and not self.grips:
+            self.stepped.emit(-int(np.sign(up)))
+        elif up:
+            self._let_go()
+            self._chosen = (self._chosen - int(np.sign(up))) % len(self.grips)
+            self.show(self.grips, self._note)
+            grip = self.grips[self._chosen]
+            announce(self.plot, f"{grip.kind} handle {grip.number + 1}, at {grip.x:.4g}")
+        elif self.grips and self._pressed is None:
+            if self._held is None:
+                self._held = self.grips[self._chosen % len(self.grips)]
+                self._keyed = self._held.x
+                self.taken.emit(self._held)
+            self._keyed += across
+            self.moved.emit(self._held, self._keyed)
+
+    def _let_go(self) -> None:
+        if self._pressed is None and (held := self._held):
+            # The next key may come before the next figure does.
+            same = held.kind, held.number
+            self.grips = [replace(it, x=self._keyed) if (it.kind, it.number) == same else it for it in self.grips]
+            self._release(QPointF())
 
     def _near(self, pixel: QPointF) -> Grip | None:
         def distance(grip: Grip) -> float:
@@ -87,7 +123,7 @@ class Grips(QObject):
             self.taken.emit(self._held)
 
     def _move(self, pixel: QPointF) -> None:
-        if self._held:
+        if self._held and self._pressed is not None:
             self.moved.emit(self._held, self.plot.view.place(pixel).x() + self._offset)
         elif self._pressed is None:
             shape = Qt.CursorShape.SizeHorCursor if self._near(pixel) else Qt.CursorShape.ArrowCursor

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from workbench.results.figures.marks import Figure, Mark
+from workbench.results.figures.marks import Figure, Label, Mark
+from workbench.results.figures.spoken import description
 from workbench.ui.plots.canvas import Canvas
 from workbench.ui.plots.grid import GridView
 from workbench.ui.widgets import ShortenedLine, configured, label
+
+_STILL_MS = 400
 
 
 class _Caption(QWidget):
@@ -76,6 +79,8 @@ class Plot(QWidget):
         if figure is self.figure:
             return
         self.figure = figure
+        self.setAccessibleDescription("")
+        self._still.start()
         self._pages.setCurrentIndex(bool(figure.message))
         self.message.setText(figure.message)
         if figure.message:
@@ -95,6 +100,23 @@ class Plot(QWidget):
         self.caption.say(figure.caption)
         self.view.figure = figure
         self.view.update()
+
+    def _describe(self) -> None:
+        self.setAccessibleDescription(description(self.whole_figure))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._describe()
+
+    def words_at(self, point: QPoint) -> str:
+        """Those of the label that is drawn about there, or else of the vertical axis."""
+        pixel, metrics = QPointF(self.view.mapFrom(self, point)), self.fontMetrics()
+        for mark in self.figure.marks.values():
+            if isinstance(mark, Label):
+                away, width = pixel - self.view.pixel(mark.x, mark.y), metrics.horizontalAdvance(mark.text)
+                across = abs(away.x() + (mark.anchor[0] - 0.5) * width) - width / 2
+                if across < metrics.height() and abs(away.y()) < 2 * metrics.height():
+                    return mark.text
+        return (self.figure.y_label or "") * (pixel.x() < self.view.room.left())
 
     @property
     def whole_figure(self) -> Figure:
