@@ -3,6 +3,7 @@
 python3 packaging/run.py [ARGUMENTS]    open the window, or pass the arguments to bayes-workbench
 python3 packaging/run.py test [...]     run the tests, passing any arguments to pytest
 python3 packaging/run.py lint           run ruff, mypy and the import contract
+python3 packaging/run.py bundle [...]   build the installers, on Linux
 """
 
 import hashlib
@@ -63,10 +64,12 @@ def install(extra):
 
 
 def main(arguments):
-    task = arguments[0] if arguments[:1] in (["test"], ["lint"]) else ""
+    task = arguments[0] if arguments[:1] in (["test"], ["lint"], ["bundle"]) else ""
     install(task)
     if task == "lint":
         return max(subprocess.run([PROGRAMS / name, *rest], cwd=ROOT).returncode for name, *rest in LINTERS)
+    if task == "bundle":
+        return subprocess.run([PYTHON, ROOT / "packaging" / "build.py", *arguments[1:]]).returncode
     if task == "test":
         return subprocess.run([PYTHON, "-m", "pytest", *SIDE_BY_SIDE, *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([PROGRAMS / "bayes-workbench", *arguments]).returncode
