@@ -76,6 +76,7 @@ def test_what_nothing_settles_is_asked(text):
         (["M", "m"], "words", ("M", "m")),
         (["M", "m"], "all", ("M",)),
         (["EU", "NA", "None", "", "#N/A"], "words", ("EU", "NA", "None")),
+        (["Yes", "NA", "No", "?"], "words", ("Yes", "No")),
         (["12345678901234567", "12345678901234568"], "words", ("12345678901234567", "12345678901234568")),
     ],
 )

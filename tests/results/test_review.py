@@ -128,3 +128,13 @@ def test_one_far_row_is_found_among_very_many(slip):
     text = "b ~ Normal(0, 10)\nsigma ~ HalfNormal(5)\ny ~ Normal(b * x, sigma)"
     warnings = [each.detail for each in workbench.fit(text, {"x": x, "y": y}).checks if each.level == "warning"]
     assert [each.partition(" is far")[0] for each in warnings] == ["Row 123457"] * bool(slip)
+
+
+@pytest.mark.parametrize(
+    ("successes", "trials", "words"),
+    [(1, 3, "say little about p"), (0, 40, "close to 0"), (40, 40, "close to 1"), (44, 274, "outweigh")],
+)
+def test_a_flat_prior_is_said_to_matter_where_the_data_are_thin(successes, trials, words):
+    result = workbench.fit("p ~ Beta(1, 1)\nk ~ Binomial(n, p)", {"k": [successes], "n": [trials]})
+    (check,) = [each for each in result.checks if each.topic == "prior"]
+    assert words in check.detail

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from workbench.analyses.settings import Given, Level
 from workbench.analyses.writing import Writer
+from workbench.data.numerals import is_missing
 from workbench.data.table import Column, Table
 from workbench.phrases import listed
 from workbench.results.checks import Check
@@ -73,6 +74,9 @@ def success_checks(column: Column, success: str) -> Iterator[Check]:
     if alike := [f'"{label}"' for label in others if label.casefold().strip(" .") == success.casefold().strip(" .")]:
         detail = f'Only "{success}" is counted. If they mean the same, give them one spelling in {column.name}.'
         yield Check("fit", "warning", f"The rows with {listed(alike)} are not counted as successes", detail)
+    elif len(others) > 1 and (blank := [f'"{label}"' for label in others if is_missing(label)]):
+        detail = f"If that means no answer, clear those cells of {column.name} or declare it as missing."
+        yield Check("fit", "warning", f'The rows with {listed(blank)} count against "{success}"', detail)
     elif len(others) > 1:
         detail = f'These all count against "{success}": {listed(others)}. To leave one out, declare it as missing.'
         yield Check("rows", "note", f"{column.name} has more than two values", detail)

@@ -19,12 +19,13 @@ from workbench.data.table import Column
 # With more labels than this the column holds identifiers, and their spellings are left alone.
 _MOST_COMPARED = 20_000
 _SHORT_WORDS = {"yes", "no", "low", "mid", "old", "new", "men", "boy", "pre", "red", "on", "off"}
+_ANSWERS = {"yes", "no", "y", "n", "success", "failure", "pass", "fail", "positive", "negative"}
 _PAIRED_LETTERS = re.compile(r"(?:(.)\1\W?)+")
 
 
 def label_column(name: str, pieces: Pieces, options: ReadOptions, progress: Progress) -> tuple[Column, list[str]]:
     levels, codes = distinct_cells(pieces, progress)
-    markers = {*NEVER_LABELS, *options.codes_for(name)}
+    markers = {*NEVER_LABELS, *options.codes_for(name), *_unanswered(levels)}
     kept = np.ones(len(levels), dtype=bool)
     for start in range(0, len(levels), _MOST_COMPARED):
         some = slice(start, start + _MOST_COMPARED)
@@ -48,6 +49,14 @@ def label_column(name: str, pieces: Pieces, options: ReadOptions, progress: Prog
             answers = {f"Count {shown(label)} as missing": f"{name}={label}" for label in doubtful[:3]}
             notes.append(offer(note, "missing", answers))
     return Column(name, renumbered[codes], tuple(levels)), notes
+
+
+def _unanswered(labels: list[str]) -> list[str]:
+    """NA may be North America, but not among yes and no."""
+    if len(labels) > len(_ANSWERS):
+        return []
+    others = {label.casefold() for label in labels if not is_missing(label)}
+    return list(filter(is_missing, labels)) if len(others) > 1 and others <= _ANSWERS else []
 
 
 def distinct_cells(pieces: Pieces, progress: Progress) -> tuple[list[str], NDArray[np.intp]]:

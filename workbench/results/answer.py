@@ -202,11 +202,12 @@ def prediction_text(marginal: Marginal, level: float, posterior: Posterior) -> s
     return f"{', '.join(figures)}; {level_text(level)} {region_text([marginal.equal_tailed(level)], coarser)}"
 
 
-def chance(marginal: Marginal, question: Question) -> str:
-    return chances(marginal, [question])[0]
+def chance(marginal: Marginal, question: Question, coarse: bool = False) -> str:
+    """`coarse` is for a chance that stands beside one from draws, and should not outdo its digits."""
+    return chances(marginal, [question], 0.01 * coarse)[0]
 
 
-def chances(marginal: Marginal, questions: list[Question]) -> list[str]:
+def chances(marginal: Marginal, questions: list[Question], least_error: float = 0.0) -> list[str]:
     """For one sentence, so all have the digits of the least certain."""
     probabilities = [marginal.probability(each.low, each.high) for each in questions]
     error = 0.0
@@ -215,7 +216,7 @@ def chances(marginal: Marginal, questions: list[Question]) -> list[str]:
         variance = max(1e-3, *(each * (1 - each) for each in probabilities))
         error = math.sqrt(variance) * marginal.error / (marginal.sd or marginal.width)
     certain = sum(share for _, share in marginal.atoms()) == 1
-    return [percent(each, error, certain) for each in probabilities]
+    return [percent(each, max(error, least_error), certain) for each in probabilities]
 
 
 def first_question(marginal: Marginal, bounds: tuple[float, float]) -> Question:

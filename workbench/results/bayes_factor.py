@@ -46,4 +46,8 @@ def ratio_text(log_ratio: float, digits: int = 3) -> str:
         return f"{float(f'{math.exp(log_ratio):.{digits}g}'):,g}"
     power, rest = divmod(log_ratio / math.log(10), 1)
     leading, _, carried = f"{10**rest:.{digits - 1}e}".partition("e")
-    return f"{leading} × 10^{int(power) + int(carried)}"
+    return f"{leading} × {power_of_ten(int(power) + int(carried))}"
+
+
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))

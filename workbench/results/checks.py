@@ -246,7 +246,7 @@ def _why_left_out(structure: Structure, observation: Observation, rows: Rows) ->
     columns, everywhere = structure.table.by_name, np.ones(len(rows), dtype=bool)
     read = (name for name in observation.columns if name not in structure.context.scope.typed_columns)
     gaps = {name: columns[name].missing[rows] if name in columns else everywhere for name in read}
-    names = [quoted(name) for name, missing in gaps.items() if missing.any()]
+    names = [name for name, missing in gaps.items() if missing.any()]
     where = listed(names, last="and" if all(each.all() or not each.any() for each in gaps.values()) else "or")
     lagged = not np.any([~everywhere, *gaps.values()], axis=0).all()
     return ", or ".join([f"a missing value in {where}"] * bool(names) + ["no earlier value for lag to use"] * lagged)
@@ -269,8 +269,8 @@ def _rows(structure: Structure) -> Iterator[Check]:
             rows = rows[~np.append(mask, False)[np.minimum(rows, len(mask))]]
         if count := len(rows):
             used, more = len(observation.rows), " more" * (count < len(observation.left_out))
-            outcome = outcome_naming(structure, observation).words
-            headline = f"{counted(used, 'row')} of {outcome} used, {count:,}{more} left out"
+            outcome = f" of {outcome_naming(structure, observation).words}" * (len(structure.counted) > 1)
+            headline = f"{counted(used, 'row')}{outcome} used, {count:,}{more} left out"
             level: Level = "warning" if count > 0.2 * (count + used) else "note"
             if len(structure.counted) > 1 and len(observation.columns) == 1 and used and rows[0] > observation.rows[-1]:
                 yield Check("rows", "note", f"{observation.name} is a shorter column", f"All {used:,} values are used.")

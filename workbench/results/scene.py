@@ -176,7 +176,7 @@ def build_scene(
         said.bayes_factor if said else result.bayes_factor,
         answer.table(posterior, focus, view, result.complete or not isinstance(posterior, Sampled)),
         answer.chance(marginal, question),
-        answer.chance(prior, question) if prior and result.rows.used else None,
+        answer.chance(prior, question, coarse=marginal.error > 0) if prior and result.rows.used else None,
         figures,
         sources,
         replies,

@@ -71,7 +71,7 @@ class Layout:
             (_ACROSS, {"predictive": 0.36 * middle, "trace": 0.38 * middle, "histogram": 0.26 * middle - 14}),
             (_DOWN, {"data": 0.4 * height, "priors": 0.46 * height}),
             (_DOWN, {"posterior": 0.5 * height, "predictive": 0.36 * height}),
-            (_DOWN, {"answer": 0.61 * height, "checks": 0.25 * height}),
+            (_DOWN, {"answer": 0.57 * height, "checks": 0.29 * height}),
         ):
             self.window.resizeDocks(
                 [self.docks[name] for name in sizes], [int(size) for size in sizes.values()], direction

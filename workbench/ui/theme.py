@@ -103,6 +103,7 @@ def palette() -> QPalette:
 _STYLE = """
 QMainWindow::separator { background: @ground; width: 7px; height: 7px; }
 QMenuBar { border: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QToolBar { border: none; border-bottom: 1px solid @border; padding: 3px 6px; spacing: 6px; }
 QToolBar#banner { background: @selection; padding: 4px 10px; }
 QTabBar#analyses, QTabBar#ways { background: @panel; }

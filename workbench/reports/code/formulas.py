@@ -20,6 +20,7 @@ from workbench.language.syntax import Expression
 from workbench.language.values import Scope
 from workbench.reports.code.names import Names
 from workbench.reports.code.terms import Datum, Definition, Levels, Size, Term, Variable, call, literal, named
+from workbench.results.wording import titled
 
 # A longer sum is split up, or it would nest too deeply to write or to compile.
 _TERMS_IN_BRACKETS = 40
@@ -232,4 +233,11 @@ def _joined(parts: Sequence[tuple[str, Term]]) -> Term:
 
 def note_on(name: str, identifier: str, title: str) -> str:
     """The title, after the user's own name if that had to change."""
-    return ": ".join(filter(None, [name * (name != identifier), title.removesuffix(" ()")]))
+    return ": ".join(filter(None, [name * (name != identifier), title_note(title)]))
+
+
+def title_note(title: str, first: int = 1) -> str:
+    """With its labels spelt out beside the numbers that stand for them."""
+    named = titled("", title)
+    key = ", ".join(f"{number} = {label}" for number, label in enumerate(named.labels, first))
+    return "; ".join(filter(None, [named.phrase, key]))

@@ -28,7 +28,7 @@ _LINKS = {
     "NegativeBinomial": (0, "exp", "neg_binomial_2_log"),
 }
 _HEADER = """\
-// Written by Bayes Workbench {version}. {key} says which number stands for which level.
+// Written by Bayes Workbench {version}.{key}
 //
 // To run it in R, with CmdStanR:
 //   fit <- cmdstanr::cmdstan_model("{model}")$sample(
@@ -50,7 +50,8 @@ _COMPARISON = """\
 
 def stan_files(program: Program, options: FitOptions) -> dict[str, str]:
     settings = {"chains": options.chains, "draws": options.draws, "seed": options.seed % 2**31}
-    header = _HEADER.format(version=__version__, model=MODEL, data=DATA, key=KEY, **settings)
+    key = f" {KEY} says which number stands for which level." * bool(program.levels)
+    header = _HEADER.format(version=__version__, model=MODEL, data=DATA, key=key, **settings)
     remarks = "".join(f"// {one_line(each)}\n" for each in program.remarks)
     data = {size.name: size.count for size in program.sizes} | program.data(first_position=1)
     return {MODEL: f"{remarks}{header}\n{_Writer(program).code()}", DATA: json.dumps(data), KEY: _key(program)}

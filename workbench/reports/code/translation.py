@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from workbench.data.table import UNSEEN
+from workbench.distributions.categorical import Classes
 from workbench.errors import InputError, ModelError
 from workbench.expressions import graph
 from workbench.expressions.ranges import value_range
@@ -18,7 +19,7 @@ from workbench.language.syntax import Expression
 from workbench.language.written import Written
 from workbench.phrases import counted
 from workbench.reports.code.densities import extreme, support
-from workbench.reports.code.formulas import Formulas, Rows, note_on
+from workbench.reports.code.formulas import Formulas, Rows, note_on, title_note
 from workbench.reports.code.laws import Laws, pooled
 from workbench.reports.code.program import Bounds, Choice, Factor, Law, Program, Unknown, with_needs
 from workbench.reports.code.terms import (
@@ -222,7 +223,8 @@ class _Translation:
 
     def _add_observed(self, observation: Observation, outcome: Term, law: Law) -> None:
         assert outcome.variable
-        name, note = outcome.variable.name, observation.title
+        name = outcome.variable.name
+        note = title_note(observation.title, int(isinstance(observation.distribution, Classes)))
         if any(isinstance(step, Factor) and step.name == name for step in self.steps):
             name = self.names.fresh(name)
         self.steps.append(Factor(name, outcome.size, note, observation.line, value=outcome, law=law, observed=True))

@@ -107,4 +107,4 @@ class Shape:
 def beside(x: Array, y: Array, text: str, role: str, side: int, share: float) -> Label:
     high = np.flatnonzero(y >= share * y.max())
     place = int(y.argmax()) if side == 0 else high[-1 if side > 0 else 0]
-    return Label(float(x[place]), float(y[place]), text, role, (0.5 - 0.52 * side, 1.0))
+    return Label(float(x[place]), float(y[place]), text, role, (0.5 - 0.52 * side, 1.0), dodges=True)

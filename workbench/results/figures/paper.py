@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.results.figures.marks import Figure, Label
 
-DRAG_HINT, WHOLE_PRIOR_HINT, ROW_HINT = ": drag the handles", " (see Whole prior)", " Click a row to choose it."
+DRAG_HINT, WHOLE_PRIOR_HINT, ROW_HINT = ": drag the handles", " (wider than this plot)", " Click a row to choose it."
 
 
 def for_paper(figure: Figure) -> Figure:

@@ -71,7 +71,7 @@ def posterior_figure(
     elif (stated := stated_prior(posterior.model, *posterior.structure.elements[name])) is not None:
         ends = np.clip([float(end.value) for end in stated.support()], *x_range)
         marks["prior"] = Line(ends, np.full(2, 0.08 * ceiling), "prior")
-        marks["prior label"] = Label(ends[1], 0.08 * ceiling, "Prior: flat", "prior", (1.0, 1.0))
+        marks["prior label"] = Label(ends[1], 0.08 * ceiling, "Prior: flat", "prior", (1.0, 1.0), dodges=True)
     if likelihood:
         x, y = likelihood[0], likelihood[1] * min(1.0, 0.87 * ceiling / likelihood[1].max())
         marks["likelihood"] = Line(x, y, "likelihood", "dashed")
@@ -193,7 +193,7 @@ def _interval_marks(
     if all(high < x_range[0] or low > x_range[1] for low, high in region):
         return {}
     marks: dict[str, Mark] = {"interval": Line(*segments(shown[:, 0], 0.0, shown[:, 1], 0.0), "posterior", "bar", True)}
-    marks["interval level"] = Label(float(widest.mean()), 0.0, level_text(level), "posterior", (0.5, 1.15))
+    marks["interval level"] = Label(float(widest.mean()), 0.0, level_text(level), "posterior", (0.5, 1.15), dodges=True)
     for number, (piece, ends) in enumerate(zip(region[:3], shown, strict=False)):
         cramped = ends[1] - ends[0] < 0.12 * (x_range[1] - x_range[0])
         for side, end in enumerate(piece):

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.errors import InputError
 from workbench.expressions.operations import Array
-from workbench.results.bayes_factor import STRENGTHS, BayesFactor, ratio_text
+from workbench.results.bayes_factor import STRENGTHS, BayesFactor, power_of_ten, ratio_text
 from workbench.results.figures.marks import Area, Dots, Extent, Figure, Label, Line, Mark, padded, steady
 
 _POINTS = 15
@@ -27,7 +27,7 @@ def _curve(factor: BayesFactor) -> tuple[Array, Array]:
 
 
 def _power_text(power: float) -> str:
-    size = f"{10 ** abs(power):,.0f}" if abs(power) < 5 else f"10^{abs(power):.0f}"
+    size = f"{10 ** abs(power):,.0f}" if abs(power) < 5 else power_of_ten(round(abs(power)))
     return size if power >= 0 else f"1/{size}"
 
 

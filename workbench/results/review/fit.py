@@ -52,7 +52,8 @@ def check_fit(review: Review, posterior: Posterior, job: Job) -> None:
                 "Censored data cannot be simulated, so their shape is unchecked.",
             )
         else:
-            headline, detail = "The model reproduces the data", "Simulations from it look like them."
+            headline = "Otherwise it reproduces the data" if found else "The model reproduces the data"
+            detail = "Simulations from the model look like them."
         found.insert(0, Check("fit", "ok", headline, detail, outcomes[0].overlay))
     review.checks += found
 

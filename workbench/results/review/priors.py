@@ -6,6 +6,7 @@ from workbench.expressions import functions as f
 from workbench.inference.importance import power_sensitivity
 from workbench.inference.job import Job
 from workbench.inference.posterior import Posterior
+from workbench.inference.priors import stated_prior
 from workbench.language.model import Parameter
 from workbench.phrases import listed
 from workbench.results.checks import Check, Remedy
@@ -20,6 +21,8 @@ from workbench.results.wording import symbol_of
 # The powers and the threshold of Kallioinen, Paananen, Bürkner and Vehtari (2023), as arviz-stats has them.
 _POWERS, _SENSITIVE = (0.99, 1.01), 0.05
 _POINTS, _MOST_WATCHED = 4000, 12
+# A flat prior for a share is worth two cases. It passes from about ten rows on, unless nearly all are of one kind.
+_BARELY_NARROWED, _MOVED_BY_A_BOUND = 0.4, 0.4
 
 
 def check_priors(review: Review, posterior: Posterior, main: str, job: Job) -> None:
@@ -60,22 +63,44 @@ def _sensitivity(posterior: Posterior, parameters: list[Parameter], main: str, j
         return Check(
             "prior", "note", "The prior matters here", detail, OTHER_PRIORS, "", _wider(posterior, parameters, 4)
         )
-    names = dict.fromkeys([main, *(name for each in parameters for name in each.element_names[:_MOST_WATCHED])])
-    found = power_scaling(posterior, parameters, list(names)[:_MOST_WATCHED], job)
+    elements = (name for each in parameters for name in each.element_names[:_MOST_WATCHED])
+    names = list(dict.fromkeys([main, *elements]))[:_MOST_WATCHED]
+    found = power_scaling(posterior, parameters, names, job)
     swayed = [name for name, (sensitivity, _) in found.items() if sensitivity > _SENSITIVE]
-    if not swayed:
-        return Check(
-            "prior", "ok", "The prior hardly matters", "The data outweigh it, and agree with it.", OTHER_PRIORS
-        )
-    shift = found[swayed[0]][1]
-    effect = f"moves it by {abs(shift):.1f} of its posterior sd" if abs(shift) >= 0.1 else "changes how uncertain it is"
-    headline = "The prior matters here"
-    if main not in swayed:
-        headline = f"The prior matters for {listed(map(symbol_of, swayed), 3)}"
-    detail = f"For {symbol_of(swayed[0])}, doubling the priors' weight {effect}. The data do not contradict them."
-    own = [each for each in parameters if swayed[0] in each.element_names]
-    remedies = _wider(posterior, own, 4) or _wider(posterior, parameters, 4)
-    return Check("prior", "note", headline, detail, OTHER_PRIORS, "" if main in swayed else swayed[0], remedies)
+    if swayed:
+        shift = abs(found[swayed[0]][1])
+        effect = f"moves it by {shift:.1f} of its posterior sd" if shift >= 0.1 else "changes how uncertain it is"
+        detail = f"For {symbol_of(swayed[0])}, doubling the priors' weight {effect}. The data do not contradict them."
+        own = [each for each in parameters if swayed[0] in each.element_names]
+        return _matters(swayed, main, detail, _wider(posterior, own, 4) or _wider(posterior, parameters, 4))
+    if thin := {name: reason for name in names if (reason := _too_few_data(posterior, name, job))}:
+        return _matters(list(thin), main, thin.get(main) or next(iter(thin.values())))
+    return Check("prior", "ok", "The prior hardly matters", "The data outweigh it, and agree with it.", OTHER_PRIORS)
+
+
+def _matters(names: list[str], main: str, detail: str, remedies: tuple[Remedy, ...] = ()) -> Check:
+    headline = "The prior matters " + ("here" if main in names else f"for {listed(map(symbol_of, names), 3)}")
+    return Check("prior", "note", headline, detail, OTHER_PRIORS, "" if main in names else names[0], remedies)
+
+
+def _too_few_data(posterior: Posterior, name: str, job: Job) -> str:
+    """Why the prior counts even if it is flat, which power scaling cannot see: any power of it is as flat."""
+    job.check()
+    quantity, place = posterior.structure.elements[name]
+    prior = stated_prior(posterior.model, quantity, place) if isinstance(quantity, Parameter) else None
+    if prior is None or not prior.proper:
+        return ""
+    marginal, quartiles = posterior.marginal(name), np.array([0.25, 0.75])
+    before, after = np.ptp(prior.quantile(quartiles)), np.ptp(marginal.quantile(quartiles))
+    if after > _BARELY_NARROWED * before:
+        left = "about as wide" if after > 0.85 * before else f"{round(after / before, 1):.0%} as wide"
+        return f"The data say little about {symbol_of(name)}: its posterior is still {left} as its prior."
+    if tuple(posterior.bounds(quantity)) == (0, 1):
+        shares = marginal.quantile((np.arange(200) + 0.5) / 200)
+        weights = shares * (1 - shares)
+        if shares.std() and abs(np.average(shares, weights=weights) - shares.mean()) > _MOVED_BY_A_BOUND * shares.std():
+            return f"{symbol_of(name)} is close to {shares.mean():.0f}, where even a flat prior sways the answer."
+    return ""
 
 
 def power_scaling(

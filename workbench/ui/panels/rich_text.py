@@ -10,6 +10,8 @@ from workbench.results.answer import Sentence
 from workbench.ui import theme
 from workbench.ui.widgets import label
 
+_MOST_UNBROKEN = 16
+
 
 def rich_label(name: str, look: str = "", links: bool = False) -> QLabel:
     made, flags = label(look=look, name=name, wraps=True), Qt.TextInteractionFlag
@@ -21,7 +23,10 @@ def rich_label(name: str, look: str = "", links: bool = False) -> QLabel:
 
 
 def emphasised(text: str) -> str:
-    return f'<b style="color: {theme.colour("posterior").name()}">{html.escape(text).replace(" ", "&nbsp;", 1)}</b>'
+    # A number stays with its unit, which must not break at a slash as in t/ha. A unit of many words may break.
+    whole = "; white-space: nowrap" * (len(text) <= _MOST_UNBROKEN)
+    style = f"color: {theme.colour('posterior').name()}{whole}"
+    return f'<b style="{style}">{html.escape(text).replace(" ", "&nbsp;", 1)}</b>'
 
 
 def coloured(text: str, colour: QColor) -> str:
