@@ -4,6 +4,7 @@ import ctypes
 import gc
 import signal
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -27,6 +28,9 @@ _SWITCH_SECONDS = 0.0002
 _M_ARENA_MAX = -8
 _READING_MS, _TIDYING_MS = 1000, 10_000
 _COMMITTING_SECONDS = 20
+# In CPU time: the most that a quiet tick uses, and the least work that is worth sweeping up after.
+_QUIET_SECONDS, _SWEEP_SECONDS = 0.02, 3.0
+_QUIET_TICKS = 12
 
 
 class Collector(QObject):
@@ -35,7 +39,9 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        self._modules = 0
+        self._modules = self._quiet_ticks = 0
+        self._ticked = self._swept = time.process_time()
+        """The CPU seconds that had been used at the last tick, and at the last sweep."""
         timer = QTimer(self, interval=400)
         timer.timeout.connect(self._collect)
         timer.start()
@@ -47,6 +53,20 @@ class Collector(QObject):
             gc.freeze()
         elif gc.get_count()[0] > 100:
             gc.collect(2 if gc.get_count()[2] >= 5 else 1)
+        used = time.process_time()
+        self._quiet_ticks = self._quiet_ticks + 1 if used - self._ticked < _QUIET_SECONDS else 0
+        self._ticked = used
+        if self._quiet_ticks >= _QUIET_TICKS and used - self._swept > _SWEEP_SECONDS:
+            self.sweep()
+
+    def sweep(self) -> None:
+        """Free the results and data that were frozen along with an import. It is slow, so it waits for a lull."""
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+            library.malloc_trim(0)
+        self._swept = time.process_time()
 
 
 class Application(QApplication):
