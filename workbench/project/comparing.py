@@ -9,6 +9,7 @@ from textwrap import shorten
 
 from workbench.analyses.form import Form, fill
 from workbench.analyses.plan import Plan
+from workbench.analyses.testing import SECTION
 from workbench.errors import InputError
 from workbench.inference.job import Job, Progress
 from workbench.inference.solve import one_thread_of_algebra
@@ -76,7 +77,9 @@ def _settings(entry: Entry) -> tuple[str, ...]:
     plan = entry.result.interpretation
     if not isinstance(plan, Plan):
         return ()
-    chosen = ((each.label.lower(), plan.given[each.name].replace(",", ", ")) for each in plan.asked(plan.given))
+    # The settings of an analysis's own Bayes factor play no part in a comparison.
+    asked = (each for each in plan.asked(plan.given) if each.section != SECTION)
+    chosen = ((each.label.lower(), plan.given[each.name].replace(",", ", ")) for each in asked)
     said = (label if text == "yes" else f"{label}: {text}" for label, text in chosen if text not in ("", "no"))
     return (f"the form {plan.title}", *map(_short, said))
 

@@ -138,7 +138,10 @@ class Document:
         if len(self.analyses) >= MOST_ANALYSES:
             raise InputError(f"A project holds at most {MOST_ANALYSES} analyses.")
         taken, place = {each.name for each in self.analyses}, self.current + 1
-        names = (analysis.name if number == 1 else f"{analysis.name} {number}" for number in count(1))
+        stem, _, last = analysis.name.rpartition(" ")
+        # A copy of "Regression 2" is "Regression 3".
+        stem = stem if last.isdigit() and stem in taken else analysis.name
+        names = (analysis.name if number == 1 else f"{stem} {number}" for number in count(1))
         added = replace(analysis, name=next(name for name in names if name not in taken), identity=object())
         return replace(self, analyses=(*self.analyses[:place], added, *self.analyses[place:]), current=place)
 

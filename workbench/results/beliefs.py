@@ -21,7 +21,7 @@ def value_texts(values: list[float], distribution: Distribution) -> list[str]:
 
 def between_text(distribution: Distribution, named: Naming, level: float = 0.95) -> str:
     low, high = value_texts(distribution.quantile(np.array([1 - level, 1 + level]) / 2).tolist(), distribution)
-    return f"between {low} and {named.with_unit(high)}"
+    return f"between {named.with_currency(low)} and {named.with_unit(high)}"
 
 
 def _limits_text(distribution: Distribution, named: Naming) -> str:
@@ -65,7 +65,8 @@ def match_text(match: Match, named: Naming) -> str:
     low, middle, high = value_texts(distribution.quantile(np.array([0.01, 0.5, 0.99])).tolist(), distribution)
     return (
         f"{belief_text(distribution, named, level)} It is as likely to be above {named.with_unit(middle)} as below. "
-        f"There is 1 chance in 100 that it is under {low}, and the same that it is over {named.with_unit(high)}."
+        f"There is 1 chance in 100 that it is under {named.with_currency(low)}, "
+        f"and the same that it is over {named.with_unit(high)}."
     )
 
 

@@ -20,6 +20,7 @@ _SYMBOLS = {name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda'
 
 
 NAMELESS = "the outcome"
+_MONEY = rf"({CURRENCY})( per .*)?"
 
 
 def rounded(value: float, resolution: float) -> str:
@@ -90,8 +91,12 @@ class Naming:
     def phrase(self) -> str:
         return (self.words or self.symbol) + (f" ({self.unit})" if self.unit else "")
 
+    def with_currency(self, number: str) -> str:
+        """For a number beside one that has the unit. A sign of money goes with each."""
+        return self.with_unit(number).partition(" per ")[0] if re.fullmatch(_MONEY, self.unit) else number
+
     def with_unit(self, number: str) -> str:
-        if money := re.fullmatch(rf"({CURRENCY})( per .*)?", self.unit):
+        if money := re.fullmatch(_MONEY, self.unit):
             return re.sub(r"(?<![^ ])-?(?=\d)", lambda sign: sign[0] + money[1], number) + (money[2] or "")
         return number + ("" if not self.unit else "%" if self.unit == "%" else f" {self.unit}")
 

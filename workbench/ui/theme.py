@@ -149,14 +149,17 @@ QProgressBar { border: none; border-radius: 3px; background: @faint; max-height:
 QProgressBar::chunk { border-radius: 3px; background: @posterior; }
 QPushButton[look="card"] { border-radius: 6px; }
 QPushButton[look="card"]:hover { background: @ground; }
-QPushButton[look="list"] { text-align: left; padding: 3px 16px 3px 6px; }
+QPushButton[look="list"] { text-align: left; padding: 3px 16px 3px 10px; }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 5px; }
 QPlainTextEdit[look="field"] { border: 1px solid @border; border-radius: 4px; }
 QLabel[look="large"] { font-size: 15pt; }
 QDialog#preview { background: @ground; }
 QDialog#preview QPushButton { padding: 4px 12px; }
 QFrame[look="panel"] { background: @panel; border-radius: 6px; }
-QPushButton[look="primary"]:enabled { background: @posterior; border-color: @posterior; color: @panel; }
+QDialogButtonBox QPushButton { padding: 4px 12px; }
+QPushButton[look="primary"]:enabled, QDialogButtonBox QPushButton:default:enabled {
+    background: @posterior; border-color: @posterior; color: @panel;
+}
 QLabel[look="partial"] { background: @posterior; color: @panel; border-radius: 4px; }
 QLabel[look="task"] { background: @ground; border-left: 3px solid @prediction; padding: 6px; }
 QLabel[look="muted"] { color: @muted; }

@@ -63,6 +63,8 @@ class PlotEditDialog(EditDialog):
         self.form.addRow(label("What you leave empty stays as the program chooses it.", "muted", wraps=True))
         reset = configured(self.buttons.addButton(QDialogButtonBox.StandardButton.Reset), objectName="reset plot")
         reset.clicked.connect(self._clear)
+        reset.setAutoDefault(False)
+        self._title.setFocus()
 
     def _clear(self) -> None:
         for field in self.findChildren(QLineEdit):

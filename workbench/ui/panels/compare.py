@@ -7,7 +7,7 @@ from workbench.controller.comparing import Comparing
 from workbench.controller.controller import Controller
 from workbench.results.comparison.comparison import MEANING, Comparison
 from workbench.ui.panels.base import Panel, Veil
-from workbench.ui.panels.rich_text import marked_up, rich_label
+from workbench.ui.panels.rich_text import link, marked_up, rich_label
 from workbench.ui.plots.editable import EditablePlot
 from workbench.ui.plots.grid import GridView
 from workbench.ui.widgets import Complaint, configured, label
@@ -29,6 +29,8 @@ class ComparePanel(Panel):
         self.sentence, self.warnings = rich_label("comparison", "sentence"), Complaint("comparison warnings")
         self.remarks = label(name="comparison remarks", wraps=True)
         self.factors = label(name="comparison bayes factors", wraps=True)
+        self.reasons, self._shows_reasons = rich_label("comparison reasons", links=True), False
+        self.reasons.linkActivated.connect(self._disclose_reasons)
         self.refusals = label(name="comparison refusals", wraps=True)
         self.meaning = label(look="muted", name="comparison legend", wraps=True)
         self.table, self.plot, self.figures = GridView("comparison"), EditablePlot("comparison", controller), QWidget()
@@ -39,13 +41,14 @@ class ComparePanel(Panel):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         column = self.scrolling()
-        for part in (self.sentence, self.remarks, self.figures, self.warnings, self.factors, self.refusals):
+        for part in (self.sentence, self.remarks, self.figures, self.warnings, self.factors, self.reasons):
             column.addWidget(part)
+        column.addWidget(self.refusals)
         column.addWidget(self.meaning)
         column.addStretch()
         for each in (self.remarks, self.factors, self.refusals):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        for each_part in (self.bar, self.button, self.figures, self.meaning):
+        for each_part in (self.bar, self.button, self.figures, self.reasons, self.meaning):
             each_part.hide()
 
         self.veil = Veil(self)
@@ -83,12 +86,26 @@ class ComparePanel(Panel):
         self.bar.setVisible(progress is not None)
         self.bar.setValue(round(100 * (progress.fraction or 0)) if progress else 0)
 
+    def _disclose_reasons(self) -> None:
+        self._shows_reasons = not self._shows_reasons
+        if self._shown:
+            self._show_factors(self._shown)
+
+    def _show_factors(self, comparison: Comparison) -> None:
+        """Each missing Bayes factor takes a paragraph to explain, so several are folded away."""
+        missing = [each for each in comparison.bayes_factors if each.log_value is None]
+        folded = missing if len(missing) > 1 else []
+        shown = (each for each in comparison.bayes_factors if self._shows_reasons or each not in folded)
+        _say(self.factors, "\n\n".join(each.text for each in shown))
+        offer = f"{len(folded)} pairs have no Bayes factor yet. {link('reasons', 'Why not?')}"
+        _say(self.reasons, (link("reasons", "Less") if self._shows_reasons else offer) * bool(folded))
+
     def _show(self, comparison: Comparison) -> None:
         self._shown = comparison
         self.sentence.setText(marked_up(comparison.sentence))
         _say(self.remarks, " ".join(comparison.remarks))
         self.warnings.say("\n".join(comparison.warnings))
-        _say(self.factors, "\n".join(each.text for each in comparison.bayes_factors))
+        self._show_factors(comparison)
         _say(self.refusals, "\n".join(comparison.refusals))
         _say(self.meaning, f"{comparison.legend}\n{MEANING * bool(comparison.scores)}".strip())
         self.figures.setVisible(bool(comparison.scores))
