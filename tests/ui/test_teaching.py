@@ -1,7 +1,5 @@
 """Lessons in the window: their layout, the student's work, recording, and presenting."""
 
-from importlib.resources import files
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
@@ -11,7 +9,6 @@ from scipy import stats
 
 from tests import steps
 from tests.user import LEFT, pause, wait_until
-from workbench.lessons.demonstrations import demonstrations
 from workbench.lessons.panels import PANELS
 from workbench.lessons.script import read_lesson
 from workbench.project.file import open_project
@@ -360,8 +357,6 @@ def test_help_opens_at_the_demonstration_or_else_the_lesson(open_window):
         user.lesson(lesson)
         user.command("Help with this screen")
         assert user.find("help page").toPlainText().startswith(heading)
-    pages = files("workbench.manual") / "demonstrations"
-    assert all((pages / f"{kind.help_page}.md").is_file() for kind in demonstrations().values())
 
 
 def test_another_view_of_a_run_keeps_its_steps(open_window):

@@ -1,4 +1,4 @@
-"""A lesson, and how its file is read. `docs/teaching.md` describes the file."""
+"""A lesson, and how its file is read. `docs/file-format.md` describes the file."""
 
 import tomllib
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""On demand: the exported code really runs, and agrees with our posterior. docs/exporting.md says how to run this."""
+"""On demand: the exported code really runs, and agrees with our posterior. docs/architecture.md says how."""
 
 import os
 import runpy

@@ -1,11 +1,11 @@
 """The manual, with its contents and a search, in a window that can stay open beside the work."""
 
-from PySide6.QtCore import QMargins, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QMargins, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.ui import manual
-from workbench.ui.dialogs.help_page import HelpPage
+from workbench.ui.dialogs.help_page import HelpPage, page_name
 from workbench.ui.widgets import configured, row, tip
 
 _Key = QKeySequence.StandardKey
@@ -77,7 +77,7 @@ class Help(QDialog):
         for heading, names in manual.contents().items():
             group = self._heading(heading)
             self._items |= {name: _entry(group, manual.page(name).title, name) for name in names}
-        self._follow_page()
+        self._follow_page(self._page.source())
 
     def _list_found(self, sections: list[manual.Section]) -> None:
         groups = {name: self._heading(manual.page(name).title) for name in dict.fromkeys(s.page for s in sections)}
@@ -99,8 +99,8 @@ class Help(QDialog):
             self._page.open(*topic.split("#"))
             self._page.mark(self._search.text().split())
 
-    def _follow_page(self) -> None:
-        if item := self._items.get(self._page.name):
+    def _follow_page(self, address: QUrl) -> None:
+        if item := self._items.get(page_name(address)):
             with QSignalBlocker(self._topics):
                 self._topics.setCurrentItem(item)
 

@@ -1,6 +1,5 @@
 """Shows one page of the manual, in the theme's colours, and follows its links."""
 
-import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -38,6 +37,10 @@ def _style_sheet() -> str:
     """
 
 
+def page_name(address: QUrl) -> str:
+    return Path(address.path()).stem
+
+
 class HelpPage(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
@@ -52,7 +55,7 @@ class HelpPage(QTextBrowser):
 
     @property
     def name(self) -> str:
-        return Path(self.source().path()).stem
+        return page_name(self.source())
 
     def open(self, name: str, anchor: str = "") -> None:
         address = QUrl.fromLocalFile(manual.page(name).path)
@@ -64,7 +67,7 @@ class HelpPage(QTextBrowser):
     def mark(self, words: list[str]) -> None:
         marks = []
         for word in words:
-            for found in re.finditer(rf"(?<!\w){re.escape(word)}", self.toPlainText(), re.IGNORECASE):
+            for found in manual.word_pattern(word).finditer(self.toPlainText()):
                 marks.append(mark := QTextEdit.ExtraSelection())
                 mark.cursor = QTextCursor(self.document())
                 mark.cursor.setPosition(found.start())
@@ -85,12 +88,12 @@ class HelpPage(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width() and self.name and manual.page(self.name).pictures:
+        if event.size().width() != event.oldSize().width() and self.name and "<img" in manual.page(self.name).html:
             self._restyle()
 
     def _follow(self, address: QUrl) -> None:
         if address.isRelative() or address.isLocalFile():
-            self.open(Path(address.path()).stem or self.name, address.fragment())
+            self.open(page_name(address) or self.name, address.fragment())
         else:
             QDesktopServices.openUrl(address)
 
