@@ -29,6 +29,8 @@ from workbench.ui.application import Collector, application
 
 _READING_EVERY = 500
 _LEAST_READINGS = 10
+# Milliseconds after an action, and their weights. With None the next is already queued, as when typing ahead.
+_RESTS = [None, 0, 10, 100], [22, 10, 7, 1]
 
 
 class Run(QObject):
@@ -68,12 +70,13 @@ class Run(QObject):
     def step(self, number):
         faulthandler.dump_traceback_later(watching.HANG_SECONDS, exit=True)
         self.chance.seed(f"{self.seed} {number}")
-        rest, waits = self.chance.choices([0, 10, 100], [12, 7, 1])[0], self.chance.random()
-        self.recent.append("")
-        self.note(f"\n{number}")
+        rest, waits = self.chance.choices(*_RESTS)[0], self.chance.random()
+        self.recent.append(str(number))
+        print(f"\n{number}", end="", file=self.log)
         try:
             self.user.act()
-            pause(rest)
+            if rest is not None:
+                pause(rest)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             watching.check_scene(self.user.controller)
             if waits < 0.08 and watching.wait_for_answer(self.user) and waits < 0.025:

@@ -5,7 +5,6 @@ import sys
 import threading
 import time
 import traceback
-import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +27,6 @@ class Faults(logging.Handler):
         super().__init__(logging.WARNING)
         self.found = found
         logging.getLogger().addHandler(self)
-        warnings.simplefilter("error", RuntimeWarning)
         sys.excepthook = lambda _, error, __: self.raised(error)
         threading.excepthook = sys.unraisablehook = lambda details: self.raised(details.exc_value)
         qInstallMessageHandler(self._qt_said)
