@@ -10,7 +10,7 @@ from bundle.tools import COMMAND, PACKAGING, BuildError, files_in
 
 NOTICES = "THIRD-PARTY-NOTICES.txt"
 _LICENCES = PACKAGING / "licences"
-_LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|authors|cc-by licen)(?!.*\.(py|pyc|pyi|docx|rtf)$)", re.I)
+_LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|authors)(?!.*\.(py|pyc|pyi|docx|rtf)$)", re.I)
 # Their wheels hold no licence text, so licences/overview.txt speaks for them.
 _IN_OVERVIEW = {"pyside6_essentials", "shiboken6", "latex2mathml"}
 

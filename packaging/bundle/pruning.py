@@ -25,7 +25,7 @@ _IN_SITE_PACKAGES = """
     shiboken6/include shiboken6/lib auxiliary cpp docs man notes src stubs *.whl
 """
 
-# Of Qt, only what is named here stays. Linux's screen readers come through DBus.
+# Of Qt, only what is named here stays. QtPy imports OpenGL, and Linux's screen readers come through DBus.
 _QT_MODULES = "Core|DBus|Gui|OpenGL|OpenGLWidgets|PrintSupport|Svg|Test|Widgets|XcbQpa|WaylandClient"
 _QT_FILES = re.compile(
     rf"((lib)?Qt6?({_QT_MODULES})|(lib)?pyside6|libicu\w+)\..*|(msvcp|vcruntime|concrt)140.*"

@@ -42,7 +42,7 @@ def _install_python(job: Job, target: Target, prefix: Path) -> list[Path]:
     installed = job.folder / "conda"
     run(
         *("micromamba", "create", "--yes", "--no-rc", "--no-deps", "--override-channels", "--channel=conda-forge"),
-        *("--platform", target.conda_platform, "--prefix", installed, *target.conda_packages.split()),
+        *(f"--platform={target.conda_platform}", f"--prefix={installed}", *target.conda_packages.split()),
         environment={"CONDA_OVERRIDE_OSX": OLDEST_MACOS, "CONDA_OVERRIDE_WIN": "10"},
     )
     # Micromamba adds pip unasked.
@@ -65,7 +65,7 @@ def _install_wheels(job: Job, target: Target, prefix: Path) -> None:
     (constraints := job.folder / "constraints.txt").write_text(pins)
     run(
         *(*UV, "pip", "install", "--python", sys.executable, "--python-platform", target.wheel_platform),
-        *("--only-binary=:all:", "--link-mode=copy", "--constraints", constraints),
+        *("--only-binary=:all:", "--link-mode=copy", f"--constraints={constraints}"),
         *("--target", prefix / target.site_packages, job.wheel),
         environment={"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
     )
