@@ -15,8 +15,6 @@ from workbench.results.answer import Sentence
 from workbench.results.comparison.comparison import Comparison
 from workbench.results.result import Result
 
-_CLOSING_SECONDS = 10
-
 
 class Comparing(QObject):
     changed = Signal()
@@ -67,10 +65,6 @@ class Comparing(QObject):
         if self.controller.status.state is State.PAUSED:
             self.controller.update()
         self._follow()
-
-    def close(self) -> None:
-        self._runner.close()
-        self._runner.join(_CLOSING_SECONDS)
 
     def _drop(self) -> None:
         self._runner.stop()

@@ -5,7 +5,7 @@ so that display options answer even in mid-fit. The panels only draw scenes.
 """
 
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,19 +13,18 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.analyses.faults import in_plain_words
+from workbench.controller.editing import Editing
 from workbench.controller.rivals import Rivals
 from workbench.controller.runner import Runner, Task
-from workbench.controller.status import State, Status
+from workbench.controller.status import Countdown, State, Status
 from workbench.errors import InputError
 from workbench.inference.chains import Chains
 from workbench.inference.job import Job, Progress
 from workbench.inference.stored import StoredChains
 from workbench.language.building import build_model
 from workbench.language.model import Model
-from workbench.project.document import Analysis, Document, Inputs
-from workbench.project.forms import following_data
+from workbench.project.document import Document, Inputs
 from workbench.project.history import History
-from workbench.project.playing import following_rows
 from workbench.project.settled import Settled
 from workbench.results.fitting import completed, preview
 from workbench.results.result import Result
@@ -35,17 +34,9 @@ from workbench.results.view import View
 _TYPING_PAUSE_MS = 60
 _PAINTING_MS = 15
 _RESTING_MS = 30
-_CLOSING_SECONDS = 10
-# These parts of a view change what the answer says, so they are edits, and can be undone.
-_ASKED = {
-    "question": "the question",
-    "level": "the interval's level",
-    "interval": "the kind of interval",
-    "queries": "the questions",
-}
 
 
-class Controller(QObject):
+class Controller(Editing):
     document_changed = Signal()
     scene_changed = Signal(object)
     chains_running = Signal(object)
@@ -55,15 +46,13 @@ class Controller(QObject):
     """True when the user stops the review, and False when it starts again."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
-        super().__init__(parent)
-        self.history = History(document)
+        super().__init__(document, parent)
         self.settled = Settled()
         self.scene: Scene | None = None
         self.status = Status(State.WORKING)
         self.axes_locked = self._refitting = False
         self.automatic = True
         """Whether a fit starts by itself after each edit."""
-        self.dragging = self.scrubbing = False
 
         self._fits, self._scenes, self.files = (Runner(name, self) for name in ("fits", "scenes", "files"))
         self.previews, self.exports = Runner("previews", self), Runner("exports", self)
@@ -80,7 +69,7 @@ class Controller(QObject):
         self._previewing = self._building = self._rebuild = False
         self._position: tuple[str, Callable[[], str]] | None = None
         self._running: Figures = {}
-        self._progress_began = (0.0, 0.0)
+        self._countdown = Countdown()
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.update)
         self._resting = QTimer(self, singleShot=True)
@@ -89,64 +78,11 @@ class Controller(QObject):
         self._extras.timeout.connect(self._add_extras)
         self.update()
 
-    @property
-    def document(self) -> Document:
-        return self.history.document
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.document.analysis
-
-    @property
-    def inputs(self) -> Inputs:
-        return self.document.inputs(self.analysis)
-
-    @property
-    def view(self) -> View:
-        return self.analysis.view
-
-    @property
-    def moving(self) -> bool:
-        """Whether results are following one another quickly, in a drag or a play."""
-        return self.dragging or self.scrubbing
-
-    # Edits
-
-    def edit(self, label: str, gesture: Hashable | None = None, typing: bool = False, **changes: Any) -> None:
-        """Change fields of the analysis on screen."""
-        self.change(label, self.document.with_analysis(**changes), gesture, typing)
-
-    def change(self, label: str, document: Document, gesture: Hashable | None = None, typing: bool = False) -> None:
-        if document != (before := self.document):
-            document = document if document.sheet is before.sheet else following_data(following_rows(before, document))
-            self.history.record(label, document, "drag" if self.dragging else gesture)
-            self._document_changed(before, typing)
-
-    def put(self, label: str, document: Document) -> None:
-        """An edit that puts in another document just as it is."""
-        before = self.document
-        self.history.record(label, document)
-        self._document_changed(before)
+    # Changes
 
     def open(self, document: Document, kept: Sequence[StoredChains] = ()) -> None:
         """Another project, with a history of its own."""
         before, self.history, self.settled = self.document, History(document), Settled(kept)
-        self._document_changed(before)
-
-    def select(self, place: int) -> None:
-        if place != (before := self.document).current:
-            self.history.end_gesture()
-            self.history.document = replace(before, current=place)
-            self._document_changed(before)
-
-    def undo(self) -> None:
-        before = self.document
-        self.history.undo()
-        self._document_changed(before)
-
-    def redo(self) -> None:
-        before = self.document
-        self.history.redo()
         self._document_changed(before)
 
     def begin_drag(self) -> None:
@@ -208,7 +144,7 @@ class Controller(QObject):
         inputs, model, earlier = self.inputs, self._model, self._result if self.dragging else None
         previewable = self._fitted and self._fitted.options == inputs.options
         self._attempted = inputs
-        self._previewing, self._running, self._progress_began = earlier is not None, {}, (0.0, 0.0)
+        self._previewing, self._running, self._countdown = earlier is not None, {}, Countdown()
         view, scene, settled, rivals = self.view, self.scene, self.settled, self.rivals.now()
         known = None if self.dragging else settled.result(inputs)
 
@@ -279,12 +215,8 @@ class Controller(QObject):
     def _progressed(self, progress: Progress) -> None:
         if self._previewing:
             return
-        now, fraction, left = time.monotonic(), progress.fraction, None
-        began, first = self._progress_began
-        if fraction is not None and (not began or fraction < first):
-            self._progress_began = now, fraction
-        elif fraction is not None and fraction > first and now - began > 0.5:
-            left = (now - began) * (1 - fraction) / (fraction - first)
+        fraction = progress.fraction
+        left = None if fraction is None else self._countdown.seconds_left(fraction)
         self._set_status(replace(self.status, activity=progress.activity, fraction=fraction, seconds_left=left))
         if isinstance(progress.partial, Chains) and not self._building:
             chains, planned, view, earlier = progress.partial, self.analysis.options.draws, self.view, self._running
@@ -300,17 +232,6 @@ class Controller(QObject):
             self.chains_running.emit(figures)
 
     # Scenes
-
-    def look(self, gesture: Hashable | None = None, **changes: Any) -> None:
-        """Change the view. This never refits."""
-        if changes.get("focus", self.view.focus) != self.view.focus:
-            changes.setdefault("question", None)
-        document = self.document.with_analysis(view=replace(self.view, **changes))
-        if asked := next((words for name, words in _ASKED.items() if changes.get(name) is not None), None):
-            self.change(f"Change {asked}", document, gesture)
-        elif document != self.document:
-            self.history.document = document
-            self._build_scene()
 
     def refit_axes(self) -> None:
         self._refitting = True
@@ -367,7 +288,7 @@ class Controller(QObject):
             received = partial(self._fit_sent, inputs, self.view)
             self._reviews.start(Task(lambda job, send: send(result.reviewed(job)), received, self._failed))
         elif not result.complete:
-            self._progress_began = (0.0, 0.0)
+            self._countdown = Countdown()
 
             def work(job: Job, send: Callable[[object], None]) -> None:
                 send(completed(result, inputs.sampler, job, settled.kept_for(result.model, inputs)))
@@ -387,17 +308,8 @@ class Controller(QObject):
         """Stop all work, and wait for the threads to end."""
         for timer in (self._soon, self._resting, self._extras):
             timer.stop()
-        runners = (
-            self._fits,
-            self._reviews,
-            self._scenes,
-            self.files,
-            self.previews,
-            self.saves,
-            self.rivals.runner,
-            self.exports,
-        )
+        runners = self.findChildren(Runner)
         for runner in runners:
             runner.close()
         for runner in runners:
-            runner.join(_CLOSING_SECONDS)
+            runner.join()

@@ -36,7 +36,7 @@ class Player(QObject):
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
-        self.controller, self.runner = controller, Runner("demonstrations", self)
+        self.controller, self._runner = controller, Runner("demonstrations", controller)
         self.frame: Frame | None = None
         self.busy = self._wanted = False
         self.taken = 0
@@ -71,7 +71,7 @@ class Player(QObject):
 
         if not self.kinds and not self.busy:
             self.busy = True
-            self.runner.start(Task(lambda _, send: send(demonstrations()), loaded, self._failed))
+            self._runner.start(Task(lambda _, send: send(demonstrations()), loaded, self._failed))
 
     @property
     def playing(self) -> bool:
@@ -117,7 +117,7 @@ class Player(QObject):
 
     def _abandon(self) -> None:
         self.pause()
-        self.runner.stop()
+        self._runner.stop()
         self.busy, self._running, self._made_for, self._owed, self._start_at = False, None, (), 0.0, None
 
     def step(self, steps: int = 1) -> None:
@@ -195,7 +195,7 @@ class Player(QObject):
                 made.advance(count, job)
             send((made, made.frame(), kept + count))
 
-        return self.runner.start(Task(work, self._received, self._failed))
+        return self._runner.start(Task(work, self._received, self._failed))
 
     def _received(self, outcome: tuple[Demonstration, Frame, int]) -> None:
         self.busy, (self._running, self.frame, self.taken) = False, outcome
@@ -219,5 +219,3 @@ class Player(QObject):
     def close(self) -> None:
         self._clock.stop()
         self._wanted = False
-        self.runner.close()
-        self.runner.join(10)

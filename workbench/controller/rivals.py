@@ -27,7 +27,7 @@ class Rivals(QObject):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._controller, self.runner = controller, Runner("rivals", self)
+        self._controller, self._runner = controller, Runner("rivals", self)
         self._outcomes: dict[Inputs, Result | str] = {}
         """Results with their evidence worked out, or why there are none."""
         self._fitting: Inputs | None = None
@@ -73,7 +73,7 @@ class Rivals(QObject):
         if inputs == self._fitting:
             return
         self._fitting = inputs
-        self.runner.stop()
+        self._runner.stop()
         if inputs:
 
             def work(job: Job, send: Callable[[object], None]) -> None:
@@ -81,7 +81,7 @@ class Rivals(QObject):
                 result.posterior.work_out_evidence(job)
                 send(result)
 
-            self.runner.start(Task(work, partial(self._ended, inputs), partial(self._ended, inputs)))
+            self._runner.start(Task(work, partial(self._ended, inputs), partial(self._ended, inputs)))
 
     def _ended(self, inputs: Inputs, outcome: Result | InputError) -> None:
         controller = self._controller

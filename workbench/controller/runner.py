@@ -15,6 +15,7 @@ from workbench.inference.job import Job, Progress
 
 _log = logging.getLogger(__name__)
 _REPORT_SECONDS = 0.1
+_CLOSING_SECONDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,10 @@ class Runner(QObject):
     _posted = Signal(object)
 
     def __init__(self, name: str, parent: QObject, in_turn: bool = False) -> None:
-        """Tasks that run `in_turn` are never stopped or dropped, not even by closing."""
+        """`parent` is the controller or one of its parts, so that closing the controller ends the thread.
+
+        Tasks that run `in_turn` are never stopped or dropped, not even by closing.
+        """
         super().__init__(parent)
         self._in_turn = in_turn
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -70,8 +74,8 @@ class Runner(QObject):
             self._closed = True
             self._changed.notify()
 
-    def join(self, seconds: float) -> None:
-        self._thread.join(None if self._in_turn else seconds)
+    def join(self) -> None:
+        self._thread.join(None if self._in_turn else _CLOSING_SECONDS)
 
     def _serve(self) -> None:
         while True:

@@ -202,7 +202,7 @@ class Recording(QObject):
 
     def close(self, keep: bool) -> None:
         if self.recorder:
-            self.recorder.finish()
+            self.recorder.hide()
             self._saved = self._saved if keep else self.lesson
             self.keep()
             self.controller.saves.start(Task(lambda *_: self._lock.unlock(), lambda _: None, self._not_kept))

@@ -95,8 +95,6 @@ class MainWindow(Workspace):
     def _invite(self) -> None:
         if is_first_look(self.controller.document) and self.banner.isHidden():
             self.banner.say(_INVITATION, {"Choose a question…": self.tabs.add})
-            if not self.docks["data"].isHidden():
-                self.docks["data"].raise_()
 
     def show_panel(self, name: str) -> None:
         if self.stage.behind is not None:

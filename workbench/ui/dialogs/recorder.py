@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
 _TICKS_IN_A_ROW = 4
-_CLOSING_SECONDS = 10
 
 
 class Recorder(QDialog):
@@ -42,7 +41,7 @@ class Recorder(QDialog):
         super().__init__(window)
         configured(self, objectName="recorder", windowTitle="Record a lesson[*]")
         self.recording, self._window, self._filling = recording, window, False
-        self._runner = Runner("formulas", self)
+        self._runner = Runner("formulas", window.controller)
         self.name = configured(QLineEdit(), objectName="recorded lesson", accessibleName="Title of the lesson")
         self.steps = configured(QListWidget(), objectName="recorded steps", accessibleName="Steps")
         self._with_a_step: list[QWidget] = []
@@ -208,8 +207,3 @@ class Recorder(QDialog):
             lambda colour: lesson_from_text(lesson_text(lesson), lesson.title, colour),
             partial(teaching.play, place=self.place),
         )
-
-    def finish(self) -> None:
-        self.hide()
-        self._runner.close()
-        self._runner.join(_CLOSING_SECONDS)

@@ -30,7 +30,6 @@ _REST_MS, _MOST_REST_MS = 80, 400
 # In a drag, typesetting rests this many times as long as it worked, since the plots need the same interpreter.
 _RESTS = 8
 _LATE_MS = 400
-_CLOSING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -64,14 +63,14 @@ class FormulaPanel(ResultPanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.sections: list[Section] = []
-        self._content = self.scrolling()
+        self._content = self.scrolling(takes_focus=True)
         self._content.setSpacing(1)
         self._content.addWidget(problem := label(look="problem", name="formula problem", wraps=True))
         self._content.addStretch()
         self._problem = problem
         problem.hide()
         self._rows: list[tuple[QLabel, Formulas, QLabel]] = []
-        self._runner = Runner("formulas", self)
+        self._runner = Runner("formulas", controller)
         self._shown: _Subject | None = None
         self._begun: _Subject | None = None
         self._rest = QTimer(self, singleShot=True)
@@ -155,8 +154,6 @@ class FormulaPanel(ResultPanel):
 
     def stop(self) -> None:
         self._rest.stop()
-        self._runner.close()
-        self._runner.join(_CLOSING_SECONDS)
 
 
 def _copy(formulas: list[str]) -> None:

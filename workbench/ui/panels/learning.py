@@ -30,10 +30,8 @@ class LearningPanel(ResultPanel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.plot, self.runner = (
-            EditablePlot("learning", controller, lambda: str(controller.view.focus)),
-            Runner("learning", self),
-        )
+        self.plot = EditablePlot("learning", controller, lambda: str(controller.view.focus))
+        self._runner = Runner("learning", controller)
         self.column.addWidget(self.plot)
         self.simulate = configured(QToolButton(), text="Simulate…", objectName="simulate", styleSheet="padding: 2px")
         self.simulate.setToolTip("Simulate data from a known truth, and watch the estimate find it.")
@@ -76,7 +74,7 @@ class LearningPanel(ResultPanel):
                 learn(inputs, view, stops, kept, settled, job, send)
 
             self._running = True
-            self.runner.start(Task(work, self._received, self._failed))
+            self._runner.start(Task(work, self._received, self._failed))
         self._draw()
 
     def _status_changed(self, status: Status) -> None:
@@ -109,7 +107,7 @@ class LearningPanel(ResultPanel):
 
     def stop(self) -> None:
         self._running = False
-        self.runner.stop()
+        self._runner.stop()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop()

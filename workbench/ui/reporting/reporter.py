@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Reporter(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self.runner = window, Runner("reports", self)
+        self._window, self._runner = window, Runner("reports", window.controller)
         self.busy = False
 
     def commands(self) -> list[Command]:
@@ -69,10 +69,10 @@ class Reporter(QObject):
             send(path)
 
         self._show(Progress(f"Writing {path.name}"))
-        self.runner.start(Task(work, self._written, self._failed, self._show))
+        self._runner.start(Task(work, self._written, self._failed, self._show))
 
     def stop(self) -> None:
-        self.runner.stop()
+        self._runner.stop()
         self._show(None)
 
     def _show(self, progress: Progress | None) -> None:
