@@ -132,7 +132,7 @@ def test_one_far_row_is_found_among_very_many(slip):
 
 @pytest.mark.parametrize(
     ("successes", "trials", "words"),
-    [(1, 3, "say little about p"), (0, 40, "close to 0"), (40, 40, "close to 1"), (44, 274, "outweigh")],
+    [(1, 3, "too few"), (0, 40, "close to 0"), (40, 40, "close to 1"), (44, 274, "The data outweigh")],
 )
 def test_a_flat_prior_is_said_to_matter_where_the_data_are_thin(successes, trials, words):
     result = workbench.fit("p ~ Beta(1, 1)\nk ~ Binomial(n, p)", {"k": [successes], "n": [trials]})

@@ -9,6 +9,7 @@ from workbench.expressions import graph
 from workbench.inference.draws import Draws
 from workbench.inference.marginals import Interval, Marginal
 from workbench.inference.posterior import Estimate, Evidence, Posterior
+from workbench.inference.prediction import Averaged
 from workbench.inference.sampled import Sampled
 from workbench.language.model import Quantity
 from workbench.results.checks import Check
@@ -123,7 +124,7 @@ def _missing(marginal: Marginal) -> str:
 def table(posterior: Posterior, name: str, view: View, with_evidence: bool) -> list[Row]:
     marginal, (quantity, place) = posterior.marginal(name), posterior.structure.elements[name]
     resolution = fine_resolution(marginal)
-    enough = max(resolution, marginal.width / 10)
+    enough = max(resolution, marginal.width / 30)
 
     def number(label: str, value: float) -> Row:
         return Row(label, rounded(value, resolution), brief=rounded(value, enough))
@@ -195,7 +196,8 @@ def evidence_text(evidence: Evidence, finest: float = 1e-5) -> str:
 
 def prediction_text(marginal: Marginal, level: float, posterior: Posterior) -> str:
     # An average over draws has their error, though it does not state it.
-    resolution = marginal.error or marginal.width / (30 if isinstance(posterior, Sampled) else 2000)
+    drawn = isinstance(marginal, Averaged) and posterior.structure.dimension > 1 and not np.ptp(marginal.cloud.weights)
+    resolution = marginal.error or marginal.width / (30 if drawn or isinstance(posterior, Sampled) else 2000)
     moments = zip(("mean", "sd"), marginal.moments, strict=True)
     figures = (f"no {name}" if value is None else f"{name} {rounded(value, resolution)}" for name, value in moments)
     coarser = 1.0 if marginal.discrete else max(3 * resolution, marginal.width / 100)

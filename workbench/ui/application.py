@@ -102,6 +102,8 @@ def application() -> Application:
     found = QApplication.instance()
     made = found if isinstance(found, Application) else Application()
     made.setStyle("Fusion")
+    # A box of buttons takes its icons before it has a parent, so the window's own style sheet would come too late.
+    made.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }")
     made.setWindowIcon(program_icon())
     sys.setswitchinterval(_SWITCH_SECONDS)
     return made

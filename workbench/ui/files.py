@@ -51,7 +51,7 @@ class Place:
 class Files(QObject):
     progressed = Signal(object)
     """A `Progress`, or None when the reading or writing has ended."""
-    saving, data_opened = Signal(), Signal()
+    saving, data_opened, taken = Signal(), Signal(), Signal()
     changed = Signal()
     """The name, or whether there is unsaved work."""
 
@@ -121,6 +121,7 @@ class Files(QObject):
         self.controller.open(document, chains)
         self.place, self._saved, self._unsettled = place, self.controller.history.revision if saved else None, set()
         self.changed.emit()
+        self.taken.emit()
 
     def detach(self) -> None:
         """The document on screen is no longer that of any file, and has nothing in it to lose."""

@@ -103,7 +103,6 @@ def palette() -> QPalette:
 _STYLE = """
 QMainWindow::separator { background: @ground; width: 7px; height: 7px; }
 QMenuBar { border: none; }
-QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QToolBar { border: none; border-bottom: 1px solid @border; padding: 3px 6px; spacing: 6px; }
 QToolBar#banner { background: @selection; padding: 4px 10px; }
 QTabBar#analyses, QTabBar#ways { background: @panel; }
@@ -149,8 +148,7 @@ QProgressBar { border: none; border-radius: 3px; background: @faint; max-height:
 QProgressBar::chunk { border-radius: 3px; background: @posterior; }
 QPushButton[look="card"] { border-radius: 6px; }
 QPushButton[look="card"]:hover { background: @ground; }
-QPushButton[look="list"] { text-align: left; padding: 3px 16px 3px 10px; }
-QPushButton::menu-indicator { subcontrol-position: right center; right: 5px; }
+QPushButton[look="list"] { text-align: left; padding: 3px 16px 3px 6px; }
 QPlainTextEdit[look="field"] { border: 1px solid @border; border-radius: 4px; }
 QLabel[look="large"] { font-size: 15pt; }
 QDialog#preview { background: @ground; }

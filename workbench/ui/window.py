@@ -75,6 +75,7 @@ class MainWindow(Workspace):
         self.files.progressed.connect(status.show_reading)
         self.files.changed.connect(self._show_name)
         self.files.data_opened.connect(self._invite)
+        self.files.taken.connect(self._put_idle_panels_away)
         self._show_name()
         self.setup.help_wanted.connect(lambda: show_help(self, analysis_topic(self)))
         self.setup.question_wanted.connect(self.tabs.add)
@@ -91,6 +92,15 @@ class MainWindow(Workspace):
         self.setWindowModified(self.files.modified)
         if self.banner.text == _INVITATION and not is_first_look(self.controller.document):
             self.banner.hide()
+
+    def _put_idle_panels_away(self) -> None:
+        """Those that the last project brought forward may have nothing to say about this one."""
+        document, docks = self.controller.document, self.docks
+        if len(document.analyses) == 1:
+            docks["compare"].hide()
+        for front, behind in [("answer", "questions"), *[("data", "setup")] * (document.analysis.form is None)]:
+            if docks[front] in self.tabifiedDockWidgets(docks[behind]):
+                docks[front].raise_()
 
     def _invite(self) -> None:
         if is_first_look(self.controller.document) and self.banner.isHidden():

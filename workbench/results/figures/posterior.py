@@ -75,7 +75,10 @@ def posterior_figure(
     if likelihood:
         x, y = likelihood[0], likelihood[1] * min(1.0, 0.87 * ceiling / likelihood[1].max())
         marks["likelihood"] = Line(x, y, "likelihood", "dashed")
-        marks["likelihood label"] = beside(x, y, "Likelihood (scaled)", "likelihood", -side, 0.85)
+        # Under a flat prior the posterior hides it, and its label would seem to belong to some other curve.
+        is_hidden = np.abs(y - np.interp(x, after.x[: len(after.y)], after.y)).max() < 0.01 * ceiling
+        words = "Likelihood (same shape)" if is_hidden else "Likelihood (scaled)"
+        marks["likelihood label"] = beside(x, y, words, "likelihood", -side, 0.85)
 
     region = view.region(marginal)
     if not marginal.discrete:

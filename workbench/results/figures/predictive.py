@@ -111,7 +111,9 @@ def predictive_figure(result: Result, view: View, earlier: Figure | None, held: 
 
 def _likeliest(case: Marginal, classes: Mapping[int, str]) -> str:
     shares = {name: case.probability(number - 0.5, number + 0.5) for number, name in classes.items()}
-    name = max(shares, key=shares.__getitem__)
+    name, *others = sorted(shares, key=shares.__getitem__, reverse=True)
+    if others and shares[name] - shares[others[0]] < 0.005:
+        return f"Next case: {shortened(name, 16)} and {shortened(others[0], 16)} are as likely"
     return f"Next case: most likely {shortened(name, 24)} ({percent(shares[name], 0.01)})"
 
 

@@ -21,8 +21,8 @@ from workbench.results.wording import symbol_of
 # The powers and the threshold of Kallioinen, Paananen, Bürkner and Vehtari (2023), as arviz-stats has them.
 _POWERS, _SENSITIVE = (0.99, 1.01), 0.05
 _POINTS, _MOST_WATCHED = 4000, 12
-# A flat prior for a share is worth two cases. It passes from about ten rows on, unless nearly all are of one kind.
-_BARELY_NARROWED, _MOVED_BY_A_BOUND = 0.4, 0.4
+# A flat prior for a share is worth two cases. It passes from about 15 rows on, unless nearly all are of one kind.
+_BARELY_NARROWED, _MOVED_BY_A_BOUND = 1 / 3, 0.4
 
 
 def check_priors(review: Review, posterior: Posterior, main: str, job: Job) -> None:
@@ -94,7 +94,7 @@ def _too_few_data(posterior: Posterior, name: str, job: Job) -> str:
     before, after = np.ptp(prior.quantile(quartiles)), np.ptp(marginal.quantile(quartiles))
     if after > _BARELY_NARROWED * before:
         left = "about as wide" if after > 0.85 * before else f"{round(after / before, 1):.0%} as wide"
-        return f"The data say little about {symbol_of(name)}: its posterior is still {left} as its prior."
+        return f"The data are too few to outweigh it: for {symbol_of(name)}, the posterior is {left} as the prior."
     if tuple(posterior.bounds(quantity)) == (0, 1):
         shares = marginal.quantile((np.arange(200) + 0.5) / 200)
         weights = shares * (1 - shares)

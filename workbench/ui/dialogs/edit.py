@@ -30,6 +30,9 @@ class EditDialog(QDialog):
     def field(self, name: str, text: str, example: str = "") -> QLineEdit:
         made = configured(QLineEdit(text, placeholderText=example), objectName=name.lower(), accessibleName=name)
         self.form.addRow(name, made)
+        if self.form.rowCount() == 1:
+            made.setFocus()
+            made.selectAll()
         return made
 
     def edited(self) -> Document:

@@ -64,7 +64,6 @@ class PlotEditDialog(EditDialog):
         reset = configured(self.buttons.addButton(QDialogButtonBox.StandardButton.Reset), objectName="reset plot")
         reset.clicked.connect(self._clear)
         reset.setAutoDefault(False)
-        self._title.setFocus()
 
     def _clear(self) -> None:
         for field in self.findChildren(QLineEdit):

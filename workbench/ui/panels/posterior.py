@@ -75,6 +75,7 @@ class PosteriorPanel(ResultPanel):
             self.focus.offer(names)
             self.partner.offer(names | {name: symbol_of(name) for name in logarithms(scene.result.posterior)})
         self.focus.select(view.focus)
+        self.focus.setVisible(self.focus.count() > 1)
         self.partner.select(view.partner)
         self.kind.offer(_PLOTS | {name: each.title for name, each in scene.exhibits.items()}, view.plot)
         self.whole_prior.setChecked(self.controller.view.whole_prior)
