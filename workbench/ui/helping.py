@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from workbench.ui.access.keys import keys_page
 from workbench.ui.command import Command
 
 if TYPE_CHECKING:
@@ -56,8 +57,13 @@ def help_commands(window: MainWindow) -> list[Command]:
 
 
 def show_help(owner: QWidget, topic: str) -> None:
+    from workbench.ui import manual
     from workbench.ui.dialogs.help import Help
 
+    top = owner
+    while above := top.parentWidget():
+        top = above
+    manual.MADE["keys"] = keys_page(top)
     existing = (each for each in owner.children() if isinstance(each, Help))
     (next(existing, None) or Help(owner)).show_page(topic)
 

@@ -1,7 +1,6 @@
 """The manual as data: its contents, each page as HTML, and a search of its sections. The source is `docs/`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,7 +13,7 @@ from workbench.results.glossary import glossary_page
 
 FOLDER = Path(str(files("workbench.manual")))
 CONTENTS = "README"
-MADE: dict[str, Callable[[], str]] = {"glossary": glossary_page}
+MADE = {"glossary": glossary_page()}
 """The pages that the program writes itself."""
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -53,7 +52,7 @@ def _paths() -> dict[str, Path]:
 def page(name: str) -> Page:
     """A page goes by its file's name, without the folder or the ending."""
     path = FOLDER / f"{name}.md" if name in MADE else _paths()[name]
-    tokens = _MARKDOWN.parse(MADE[name]() if name in MADE else path.read_text(encoding="utf-8"))
+    tokens = _MARKDOWN.parse(MADE[name] if name in MADE else path.read_text(encoding="utf-8"))
     texts: list[list[str]] = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":

@@ -1,6 +1,7 @@
 """The list of checks. Each works the window, and says what it found or raises `Failure`."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,10 +10,13 @@ from importlib.resources import as_file, files
 from typing import Any
 from zipfile import ZipFile
 
+from PySide6.QtGui import QImage
+
 from workbench.lessons.script import Step, lesson_titles
 from workbench.phrases import counted, listed
 from workbench.project.examples import FIRST_EXAMPLE, example_titles
 from workbench.reports.choices import FORMATS, Choices
+from workbench.ui import manual
 from workbench.ui.panels.base import ResultPanel
 from workbench.ui.self_test.bench import Bench, Failure, require
 
@@ -36,6 +40,7 @@ def checks() -> list[tuple[str, Check]]:
         ("quadrature", partial(_sampler, "quadrature")),
         ("workbook", _workbook),
         ("writes a report", _report),
+        ("manual", _manual),
         *((f"lesson {name}", partial(_lesson, name)) for name in lesson_titles()),
     ]
 
@@ -100,6 +105,13 @@ def _report(bench: Bench) -> str:
         require(estimate in archive.read("word/document.xml"), "the Word document lacks the answer")
     require(b"/FontFile" in paths[".pdf"].read_bytes(), "the PDF has no text")
     return listed(f"{FORMATS[suffix]} ({path.stat().st_size // 1000} kB)" for suffix, path in paths.items())
+
+
+def _manual(_: Bench) -> str:
+    names = [name for names in manual.contents().values() for name in names]
+    pictures = [path for name in names for path in re.findall(r'<img src="([^"]+)"', manual.page(name).html)]
+    require(not any(QImage(manual.FOLDER / path).isNull() for path in pictures), "a picture cannot be read")
+    return f"{counted(len(names), 'page')} and {counted(len(pictures), 'picture')}"
 
 
 def _lesson(name: str, bench: Bench) -> str:
