@@ -153,7 +153,8 @@ def test_a_point_mass_with_a_slab(open_window):
     more(user, "p", "Mix in an exact value")
     assert "p is exactly 0.5 (a chance of 50%), or else" in user.read("p belief")
     spike = stats.binom.pmf(20, 60, 0.5)
-    assert f"exactly 0.5 has gone from 50% to {spike / (spike + 1 / 61):.2%}" in user.read("conclusions")
+    assert f"exactly 0.5 is {spike / (spike + 1 / 61):.2%}" in user.read("sentence")
+    assert "exactly 0.5 was 50% before the data." in user.read("conclusions")
     state(user, "p part 2", 2, {"best guess": 0.3, "worth": 10})
     assert "Mixture(0.5, Known(0.5), 0.5, Beta(3, 7))" in user.text
     centre, _ = user.panel("posterior").plot.figure.handles

@@ -36,8 +36,9 @@ def reworded(document: Document, reword: Callable[[Form], Form], in_order: bool)
 
 def new_analysis(kind: str, sheet: Sheet) -> Analysis:
     plan, table = Form(kind, {}).plan_type, sheet.in_use
-    # With no columns, the last layout is the one in which numbers are typed.
-    layouts = list(plan.layouts) if table.columns else list(plan.layouts)[-1:]
+    # The last layout is the one in which numbers are typed. A new project has one column, with nothing in it.
+    is_blank = not table.columns or (len(table.columns) == 1 and not table.rows)
+    layouts = list(plan.layouts)[-1:] if is_blank else list(plan.layouts)
     settings = plan.suggestion(table) or max((plan.guessed(table, {"layout": each}) for each in layouts), key=len)
     return followed(Analysis(plan.title, "", form=Form(kind, settings)), sheet)
 

@@ -29,7 +29,7 @@ def why_unplayable(structure: Structure) -> str:
     if any(isinstance(each.distribution, Multinomial) for each in observations):
         return "A table of counts is one observation, so it cannot be played in."
     if observations and not any(structure.table.by_name.keys() & set(each.columns) for each in observations):
-        return "Typed numbers have no order to play. Enter one row for each case."
+        return "Only data with one row for each case can be played in one at a time."
     return "" if observations and structure.table.rows else "No observations to play yet."
 
 

@@ -71,7 +71,7 @@ def component_weights(posterior: Posterior, parameter: Parameter, place: int = 0
     return [Component(part, weight, chance, error) for (weight, part), chance, error in found]
 
 
-def component_sentences(posterior: Posterior) -> list[str]:
+def component_sentences(posterior: Posterior, focus: str | None) -> list[str]:
     sentences = []
     for parameter in _mixed(posterior.structure)[:3] if posterior.structure.rows_used else ():
         if parameter.labels is not None:
@@ -80,10 +80,12 @@ def component_sentences(posterior: Posterior) -> list[str]:
         exact = [each for each in parts if isinstance(each.distribution, Known)]
         if exact and (len(exact) == 1 or len(parts) > 4):
             one = max(exact, key=lambda each: each.after)
-            sentences.append(
-                f"The chance that {named.symbol} is {piece_text(one.distribution, named)} "
-                f"has gone from {share_text(one.before)} to {one.after_text}."
-            )
+            subject = f"The chance that {named.symbol} is {piece_text(one.distribution, named)}"
+            # The answer's own sentence gives the present chance of the quantity on screen.
+            is_said = parameter.name == focus and posterior.marginal(parameter.name).atoms()
+            before_text = share_text(one.before)
+            change = f"has gone from {before_text} to {one.after_text}"
+            sentences.append(f"{subject} was {before_text} before the data." if is_said else f"{subject} {change}.")
         else:
             before, after = [share_text(each.before) for each in parts], [each.after_text for each in parts]
             sentences.append(

@@ -154,7 +154,10 @@ class Result:
     def conclusions(self, view: View) -> list[str]:
         if not self.reliable:
             return []
-        return [*self.interpretation.conclusions(self.posterior, view), *component_sentences(self.posterior)]
+        return [
+            *self.interpretation.conclusions(self.posterior, view),
+            *component_sentences(self.posterior, view.focus),
+        ]
 
     @cached_property
     def bayes_factor(self) -> BayesFactor | None:

@@ -100,7 +100,7 @@ def metropolis_move(walker: Metropolis, ground: Ground) -> Move:
     edge = across[1:].clip(*ground.figure.x_range), up[1:].clip(*ground.figure.y_range)
     marks["proposal"] = Dots(*edge, role, 17, hollow=True)
     marks["proposal label"] = Label(
-        edge[0][0], edge[1][0], "accepted" if latest.accepted else "rejected", role, (0.5, 1.3)
+        edge[0][0], edge[1][0], "accepted" if latest.accepted else "rejected", role, (0.5, 1.3), dodges=True
     )
     return Move(marks, proposal_words(latest, ground))
 
@@ -140,4 +140,7 @@ def gibbs_move(walker: Gibbs, ground: Ground) -> Move:
     drawn = f"{symbol_of(plane.names[latest.place])} = {ground.value(walker.point, latest.place)}"
     if not held:
         return Move(marks, f"With one unknown, the full conditional is the posterior itself. It draws {drawn}.")
-    return Move(marks, f"Holding {' and '.join(held)} fixed, it draws {drawn} from the green full conditional.")
+    return Move(
+        marks,
+        f"Holding {' and '.join(held)} fixed, it draws {drawn} from the full conditional curve.",
+    )

@@ -41,6 +41,9 @@ def check_fit(review: Review, posterior: Posterior, job: Job) -> None:
         detail = "A mean and an sd say nothing about shape or outliers."
         review.checks.append(Check("fit", "note", "The fit cannot be checked without the rows", detail))
         return
+    if structure.rows_used == 1 and structure.parameters:
+        # One value has no shape, and no others to stand out from. If it surprises, that is the prior's check to make.
+        return
     left_out = leave_suspects_out(posterior, job)
     tested = {each: left_out[each].observation if each in left_out else each for each in observations}
     outcomes = [_Outcome(review, posterior, each, tested[each], len(observations)) for each in observations]

@@ -70,7 +70,8 @@ class Brush:
         points[:, 1] = (top - y) * (self._room.height() / (top - bottom))
         return np.asarray(np.minimum(np.maximum(points, -_FAR_OUTSIDE), self._room.width() + _FAR_OUTSIDE))
 
-    def paint(self, painter: QPainter, overlay: Sequence[Mark] = ()) -> None:
+    def paint(self, painter: QPainter, overlay: Sequence[Mark] = (), behind: Sequence[Mark] = ()) -> None:
+        """What is `behind` has been painted already, and labels keep clear of it too."""
         marks = [
             mark for mark in (*self.figure.marks.values(), *overlay) if isinstance(mark, Label | Cards) or len(mark.x)
         ]
@@ -89,7 +90,7 @@ class Brush:
                     paint_cards(painter, mark, self._room)
                 case Dots():
                     self._dots(painter, mark)
-        self._labels(painter, [mark for mark in reversed(marks) if isinstance(mark, Label)], marks)
+        self._labels(painter, [mark for mark in reversed(marks) if isinstance(mark, Label)], [*marks, *behind])
 
     def _obstacles(self, marks: list[Mark]) -> Array:
         """A box around each piece of a curve, and around each handle."""

@@ -78,7 +78,8 @@ class Canvas(QWidget):
         room = self.room
         painter.setFont(theme.panel_font())
         painter.translate(room.topLeft())
-        Brush(replace(self.figure, marks=marks), QRectF(QPointF(), room.size()), theme.zoom()).paint(painter, overlay)
+        brush = Brush(replace(self.figure, marks=marks), QRectF(QPointF(), room.size()), theme.zoom())
+        brush.paint(painter, overlay, list(filter(is_patterned, self.figure.marks.values())))
 
     def _backdrop(self, patterned: dict[str, Mark]) -> QPixmap:
         """The axes and the dashed curves, which are slow to paint and stand still in a drag."""

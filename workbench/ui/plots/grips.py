@@ -47,7 +47,7 @@ class Grips(QObject):
         self._pressed: QPointF | None = None
         self._offset, self._sweeping = 0.0, False
         self._chosen, self._note, self._keyed = 0, "", 0.0
-        arrows = Arrows(plot)
+        arrows = self._arrows = Arrows(plot)
         arrows.pressed.connect(self._nudge)
         arrows.released.connect(self._let_go)
         arrows.focus_changed.connect(lambda: self.show(self.grips, self._note))
@@ -60,11 +60,12 @@ class Grips(QObject):
         lines = np.array([each.x for each in grips if each.y is None and left <= each.x <= right])
         overlay: list[Mark] = [Line(*segments(lines, 0.0, lines, top), "muted", "dotted", in_pairs=True)]
         if len(lines):
-            on_the_left = lines[0] > (left + right) / 2
+            # With two lines, the side that has the more room.
+            on_the_left = lines[0] - left > right - lines[-1]
             overlay.append(Label(lines[0 if on_the_left else -1], top, note, "muted", (float(on_the_left), 0.0)))
         self.plot.notes = overlay
         self.plot.view.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
-        if grips and self.plot.hasFocus():
+        if grips and self._arrows.engaged:
             grip = grips[self._chosen % len(grips)]
             x, y = np.clip([grip.x], left, right), np.array([top / 2 if grip.y is None else grip.y])
             self.plot.view.overlay += [Dots(x, y, "data", 7), Label(right, top, _HINT, "muted", (1.0, -0.8))]
