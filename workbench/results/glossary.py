@@ -35,7 +35,9 @@ def _pattern() -> re.Pattern[str]:
 def terms_in(text: str, near: int = 0) -> list[Term]:
     """The nearest to this place in the text come first. A list such as "mean, sd" counts as several labels."""
     text, known = text.lower().replace("\xa0", " "), _spellings()
-    labels = [known.get(f"={part}") or known.get(f"={part.removesuffix('s')}") for part in text.strip().split(", ")]
+    labels = [
+        known.get(f"={part}") or known.get(f"={part.removesuffix('s')}") for part in re.split("[,:] ", text.strip())
+    ]
     found = sorted(_pattern().finditer(text), key=lambda each: max(each.start() - near, near - each.end()))
     return list(dict.fromkeys([*filter(None, labels), *(known[each[1]] for each in found)]))
 

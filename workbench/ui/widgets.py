@@ -22,6 +22,7 @@ from workbench.data.table import number_text
 from workbench.errors import InputError
 from workbench.results.glossary import terms_in
 
+BY_KEYS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason, Qt.FocusReason.ShortcutFocusReason
 _MOST_TERMS, _MOST_EXPLAINED = 3, 60
 
 
@@ -33,9 +34,9 @@ def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     return widget
 
 
-def label(text: str = "", look: str = "", name: str = "", wraps: bool = False) -> QLabel:
+def label(text: str = "", look: str = "", name: str = "", wraps: bool = False, kind: type[QLabel] = QLabel) -> QLabel:
     """Always plain text, so that a column called <b> stays <b>."""
-    made = configured(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps), objectName=name)
+    made = configured(kind(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps), objectName=name)
     made.setProperty("look", look)
     if wraps:
         # A long word must not be able to widen its panel.
@@ -44,8 +45,10 @@ def label(text: str = "", look: str = "", name: str = "", wraps: bool = False) -
 
 
 def is_undo_or_redo(event: QEvent) -> bool:
-    keys = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
-    return isinstance(event, QKeyEvent) and any(map(event.matches, keys))
+    """Whether a field is being offered these keys before the window's commands are."""
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    return any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
 
 
 def tip(text: str) -> str:
@@ -184,7 +187,7 @@ class NumberField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         # Once a number is entered, undo belongs to the document and no longer to this field's text.
-        if event.type() == QEvent.Type.ShortcutOverride and self.text() == self._shown and is_undo_or_redo(event):
+        if is_undo_or_redo(event) and self.text() == self._shown:
             return False
         return super().event(event)
 

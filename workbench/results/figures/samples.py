@@ -35,7 +35,7 @@ def samples_figure(
     marks: dict[str, Mark] = {"data": Dots(x, y, "data", *((6, 0.6) if len(x) <= 300 else (3.5, 0.3)))}
     marks |= {name: figure.marks[name] for name in ("intervals", "halves", "medians")}
     dots = "the data" if len(x) == sum(map(len, values)) else f"{len(x):,} values that span the data"
-    caption = f"Dots: {dots}. Blue: the mean, with its 50% and {level_text(view.level)} intervals."
+    caption = f"Dots: {dots}. Bars: the mean, with its 50% and {level_text(view.level)} intervals."
     if len(shown) == 1:
         return replace(figure, marks=marks, y_range=(-0.12, 0.5), y_label=None, y_ticks=(), caption=caption)
     return replace(figure, marks=marks, y_range=(0.7 - len(shown), 0.6), caption=caption)
@@ -54,6 +54,6 @@ def paired_figure(first: Array, second: Array, names: tuple[str, str], label: st
         "mean ends": Dots(ends, means, "posterior", 10),
     }
     some = f" These are {len(chosen):,} of {len(first):,}." * (len(chosen) < len(first))
-    caption = f"Each thin line is a pair.{some} The blue line joins the two averages."
+    caption = f"Each thin line is a pair.{some} The thick line joins the two averages."
     ticks = ((0.0, names[0][:28]), (1.0, names[1][:28]))
     return Figure(marks, (-0.35, 1.35), padded(y.min(), y.max()), "", label, caption=caption, x_ticks=ticks)

@@ -74,7 +74,7 @@ def forest(
         marks["raw intervals"] = Line(*reach, "likelihood", "hair", True)
         marks["pulls"] = Line(*segments(raw[seen, 0], above[seen], middle[seen], y[seen]), "likelihood", "dotted", True)
         marks["raw"] = Dots(raw[seen, 0], above[seen], "likelihood", 5 if crowded else 8, hollow=not crowded)
-        caption += " Grey: each one's own data alone."
+        caption += " Just above each row: its own data alone."
     wide = segments(np.clip(low, *x_range), level, np.clip(high, *x_range), level)
     marks["intervals"] = Line(*wide, "posterior", "hair" if crowded else "thin", True)
     marks["halves"] = Line(*segments(lower, y, upper, y), "posterior", "curve" if crowded else "bar", True)
@@ -121,7 +121,7 @@ def joint_figure(posterior: Posterior, view: View, earlier: Figure | None, held:
         diverged = posterior.chains.statistics[..., DIVERGENT] > 0
         x, y = (posterior.chains.element(*element)[diverged] for element in elements)
         marks["divergences"] = Dots(x, y, "problem", 6)
-        caption += " Large red dots are divergences."
+        caption += " Large dots are divergences."
     x_label, y_label = (naming(posterior.structure, name).axis for name in names)
     return Figure(marks, x_range, y_range, x_label, y_label, caption=caption)
 

@@ -20,7 +20,7 @@ def stated_figure(match: Match, named: Naming) -> Figure:
     if stated and stated.piled:
         edges = np.array(stated.values)
         heights = np.diff(stated.chances) / np.diff(edges)
-        top, caption = max(top, heights.max()), "Grey: your chips. Orange: the fitted prior."
+        top, caption = max(top, heights.max()), "Bars: your chips. Curve: the fitted prior."
         marks["stated"] = Area(*bars(edges, heights), "likelihood", 0.3)
     elif stated:
         values = np.array(stated.values)

@@ -11,7 +11,7 @@ from workbench.results.figures.marks import Area, Dots, Figure, Label, Line, Mar
 from workbench.results.review.replicates import Replicates, Statistic, bins_along
 
 _OVERLAID, _MOST_DOTS = 30, 2000
-_BANDS = "Dots are the data. Green bars hold 95% of the data sets simulated from the fitted model."
+_BANDS = "Dots are the data. Bars hold 95% of the data sets simulated from the fitted model."
 
 
 def overlay_figure(replicates: Replicates, axis: str) -> Figure:
@@ -55,7 +55,7 @@ def _densities(seen: Array, simulated: Array, x_range: tuple[float, float], axis
     marks["data"] = Line(x, own, "data")
     shown = np.sort(seen)[np.linspace(0, len(seen) - 1, min(len(seen), 300)).astype(int)]
     marks["values"] = Dots(shown, np.full(len(shown), -0.03 * top), "data", 5, 0.6)
-    caption = "The dark curve is the data. Each green one is a data set simulated from the fitted model."
+    caption = "The thick curve is the data. Each thin one is a data set simulated from the fitted model."
     return Figure(marks, x_range, (-0.07 * top, 1.1 * top), axis, caption=caption)
 
 
@@ -84,7 +84,7 @@ def pattern_figure(replicates: Replicates, axis: str, predictor: str) -> Figure:
         "data": Dots(x, residuals, "data", 5, 0.5),
         "trend": Line(x @ bins, residuals @ bins, "posterior"),
     }
-    caption = "If the model fits, the dots form an even band and their average, in blue, stays near 0."
+    caption = "If the model fits, the dots form an even band and their average, the curve, stays near 0."
     y_range = padded(residuals.min(), residuals.max())
     return Figure(
         marks, x_range, y_range, predictor or f"predicted {axis}", "data less prediction, in sds", caption=caption
@@ -117,6 +117,6 @@ def energy_figure(chains: Chains) -> Figure:
     reach = max(np.abs(each.quantile(np.array([0.002, 0.998]))).max() for each in (levels, steps))
     x = np.linspace(-reach, reach, 200)
     marks = {"levels": Line(x, levels.density(x), "posterior"), "steps": Line(x, steps.density(x), "muted", "dashed")}
-    caption = "Blue: the energies that the sampler must cover. Dashed: its steps, which should be about as wide."
+    caption = "Solid: the energies that the sampler must cover. Dashed: its steps, which should be about as wide."
     top = max(each.y.max() for each in marks.values())
     return Figure(marks, padded(-reach, reach), (0, 1.1 * top), "energy", caption=caption)

@@ -36,8 +36,6 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
 
 
 def _give_focus(widget: QWidget, reason: Qt.FocusReason) -> None:
-    widget.window().setAttribute(_BY_KEYS)
-    widget.activateWindow()
     widget.setFocus(reason)
     around = widget.parentWidget()
     while around:
@@ -77,7 +75,7 @@ class Focus(QObject):
         self.window = window
         qt = QApplication.instance()
         assert isinstance(qt, QApplication)
-        qt.focusChanged.connect(self._ring)
+        qt.focusChanged.connect(self._follow)
         window.installEventFilter(self)
 
     def commands(self) -> list[Command]:
@@ -103,7 +101,10 @@ class Focus(QObject):
         if stops:
             place = stops.index(now) if now in stops else -int(forward)
             way, reason = (1, _Reason.TabFocusReason) if forward else (-1, _Reason.BacktabFocusReason)
-            _give_focus(stops[(place + way) % len(stops)], reason)
+            wanted = stops[(place + way) % len(stops)]
+            # Qt also asks when the control with the focus is hidden or disabled, and then nothing should scroll.
+            is_gone = now and not (now.isVisible() and now.isEnabled())
+            wanted.setFocus() if is_gone else _give_focus(wanted, reason)
         return bool(stops)
 
     def _panels(self) -> list[QDockWidget]:
@@ -127,9 +128,13 @@ class Focus(QObject):
             (wanted := stack[(stack.index(now) + 1) % len(stack)]).raise_()  # type: ignore[arg-type]
             _enter(wanted)
 
-    def _ring(self, _: QWidget | None, now: QWidget | None) -> None:
-        by_keys = now and now.window().testAttribute(_BY_KEYS) and not QApplication.mouseButtons()
-        if now and by_keys and now.focusPolicy() & Qt.FocusPolicy.TabFocus and not QApplication.activePopupWidget():
+    def _follow(self, _: QWidget | None, now: QWidget | None) -> None:
+        if now is None or QApplication.activePopupWidget():
+            return
+        top = now.window()
+        if QApplication.mouseButtons():
+            top.setAttribute(_BY_KEYS, False)
+        elif top.testAttribute(_BY_KEYS) and now.focusPolicy() & Qt.FocusPolicy.TabFocus:
             FocusRing(now)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -154,4 +159,6 @@ def _panel_stops(dock: QDockWidget) -> list[QWidget]:
 
 def _enter(dock: QDockWidget) -> None:
     for first in _panel_stops(dock)[:1]:
+        first.activateWindow()
+        first.window().setAttribute(_BY_KEYS)
         _give_focus(first, _Reason.ShortcutFocusReason)

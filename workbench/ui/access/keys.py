@@ -1,13 +1,10 @@
 """The letters that pick from a menu, and the page that lists the keys."""
 
 import re
-from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu
-
-from workbench.ui.command import Command
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 # Those that belong to one control, and so are not commands.
 _LOCAL = """## Within a panel
@@ -31,14 +28,21 @@ and Shift+Space the row. The Data menu has the headers' commands |
 """
 
 
-def keys_page(commands: Iterable[Command]) -> str:
-    """In Markdown, with each key as this system writes it."""
+def keys_page(window: QWidget) -> str:
+    """In Markdown, from the commands in the window's menus, with each key as this system writes it."""
+    menus = (menu for bar in window.findChildren(QMenuBar) for menu in bar.findChildren(QMenu))
     rows = (
-        f"| {each.menu.replace('/', ' > ')} | {each.title.removesuffix('…')} | {keys} |"
-        for each in commands
-        if each.shortcut and (keys := QKeySequence(each.shortcut).toString(QKeySequence.SequenceFormat.NativeText))
+        # Undo and Redo name their step after a colon.
+        f"| {_plain(menu.title())} | {_plain(action.text()).partition(':')[0].removesuffix('…')} | {keys} |"
+        for menu in menus
+        for action in menu.actions()
+        if (keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
     )
     return "\n".join(["# Keys", "", "| Menu | Command | Keys |", "|---|---|---|", *rows, "", _LOCAL])
+
+
+def _plain(text: str) -> str:
+    return re.sub("(&&)|&", r"\1", text)
 
 
 def give_letters(menu: QMenu) -> None:
@@ -49,7 +53,7 @@ def give_letters(menu: QMenu) -> None:
 
 def _restore(menu: QMenu) -> None:
     for action in menu.actions():
-        action.setText(re.sub("(&&)|&", r"\1", action.text()))
+        action.setText(_plain(action.text()))
 
 
 def _underline(menu: QMenu) -> None:

@@ -75,7 +75,7 @@ class AskDialog(QDialog):
         fields = QWidget()
         fields.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._form, self._condition = QFormLayout(fields), row(self._relation, self._ends[0], self._and, self._ends[1])
-        self._form.addRow("I want to know", self._kind)
+        self._form.addRow(words := "I want to know", configured(self._kind, accessibleName=words))
         self._form.addRow("", self._hint)
         for words, field in (
             ("Quantity", self._about),
@@ -83,7 +83,7 @@ class AskDialog(QDialog):
             ("How many", self._count),
             ("For", self._place),
         ):
-            self._form.addRow(words, field)
+            self._form.addRow(words, configured(field, accessibleName=words))
         self._form.addRow("Chance that it is", self._condition)
         column = QVBoxLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)

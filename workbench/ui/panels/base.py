@@ -34,9 +34,10 @@ class Panel(QWidget):
         self.toolbar = QWidget(self)
         """What holds them there."""
 
-    def scrolling(self) -> QVBoxLayout:
-        """A column for content that may be taller than the panel."""
-        area, content = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus), QWidget()
+    def scrolling(self, takes_focus: bool = False) -> QVBoxLayout:
+        """A column for content that may be taller than the panel. One with no controls needs the focus, to scroll."""
+        area, content = configured(QScrollArea(widgetResizable=True), accessibleName=self.title), QWidget()
+        area.setFocusPolicy(Qt.FocusPolicy.TabFocus if takes_focus else Qt.FocusPolicy.NoFocus)
         area.setMinimumWidth(39 * self.fontMetrics().averageCharWidth())
         area.setWidget(content)
         self.column.addWidget(area)

@@ -39,7 +39,7 @@ class LessonPanel(Panel):
         self.text, self.task = label(name="lesson text", wraps=True), label("", "task", "lesson task", wraps=True)
         self.formulas = Formulas("lesson formulas")
         self._sides, self._columns = QHBoxLayout(), (QVBoxLayout(), QVBoxLayout())
-        self.scrolling().addLayout(self._sides)
+        self.scrolling(takes_focus=True).addLayout(self._sides)
         self._area = self.findChildren(QScrollArea)[0]
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._sides.setSpacing(_GAP)

@@ -132,6 +132,7 @@ class PriorCard(QWidget):
             domain = NOT_NEGATIVE if pools else needed
         made = PriorSlider(f"{name} {words}", domain, self, reaches_zero=pools)
         made.field.setAccessibleName(f"The {words} of {name}")
+        made.slider.setAccessibleName(f"Slider for the {words} of {name}")
         made.changed.connect(partial(self._set, number))
         made.slider.sliderPressed.connect(self.controller.begin_drag)
         made.slider.sliderReleased.connect(self._released)
@@ -202,7 +203,7 @@ class PriorCard(QWidget):
         stated = (
             stated_distribution(script, line.number, line.distribution) if self.pieces and line.distribution else None
         )
-        written = script.source(line.number, line.statement.value.span) if line.distribution else ""
+        written = script.right_side(line.number) if line.distribution else ""
         if self.pieces and (parents := dict.fromkeys(map(symbol_of, names_in(line.statement.value)))):
             written += f". This follows from {listed(parents, 4)}, so state your belief there."
         self.belief.setText(belief_text(stated, self.each) if stated else written)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.controller.controller import Controller
 from workbench.errors import InputError
@@ -75,6 +75,8 @@ class PriorsPanel(Panel):
         lines.sort(key=lambda line: line.distribution is None or line.number in observed)
         # A card lives for as long as its controls do, so a slider is never taken from under the hand.
         wanted = {card_key(script, line, line.number in observed): line for line in lines[:_MOST_CARDS]}
+        focused = self.focusWidget()
+        in_hand = focused.objectName() if focused and focused.hasFocus() else ""
         for key in self.cards.keys() - wanted.keys():
             gone = self.cards.pop(key)
             self.list.removeWidget(gone)
@@ -88,9 +90,18 @@ class PriorsPanel(Panel):
             if self.list.indexOf(self.cards[key]) != place:
                 self.list.insertWidget(place, self.cards[key])
             self.cards[key].show_line(script, line)
+        if in_hand and focused and not focused.hasFocus():
+            self._give_back_focus(in_hand)
         self.remark.setText(f"These are the first {_MOST_CARDS} priors. Change the others in the Model panel.")
         self.remark.setVisible(len(lines) > _MOST_CARDS)
         self._follow_scene()
+
+    def _give_back_focus(self, name: str) -> None:
+        """So that the arrow keys can go on through the families, though each makes a new card."""
+        for card in self.cards.values():
+            if again := card.findChild(QWidget, name):
+                card.show()
+                again.setFocus()
 
     def _follow_scene(self) -> None:
         scene = self.controller.scene

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.results.answer import Sentence
 from workbench.ui import theme
@@ -13,8 +13,18 @@ from workbench.ui.widgets import label
 _MOST_UNBROKEN = 16
 
 
+class _RichLabel(QLabel):
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        before, moved = self.selectionStart(), super().focusNextPrevChild(forward)
+        # Going backwards, Qt finds a link at the very start of the text again and again.
+        if not forward and self.hasFocus() and self.selectionStart() == before >= 0:
+            self.setSelection(0, 0)
+            return QWidget.focusNextPrevChild(self, forward)
+        return moved
+
+
 def rich_label(name: str, look: str = "", links: bool = False) -> QLabel:
-    made, flags = label(look=look, name=name, wraps=True), Qt.TextInteractionFlag
+    made, flags = label(look=look, name=name, wraps=True, kind=_RichLabel), Qt.TextInteractionFlag
     made.setTextFormat(Qt.TextFormat.RichText)
     made.setTextInteractionFlags(flags.TextBrowserInteraction if links else flags.TextSelectableByMouse)
     # The panel's menu copies whole sentences and tables.

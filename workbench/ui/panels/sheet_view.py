@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDeleg
 from workbench.data.table import Mask, Rows
 from workbench.ui.panels.sheet_headers import ColumnHeader, RowHeader
 from workbench.ui.panels.table_model import Index, TableModel
-from workbench.ui.widgets import configured
+from workbench.ui.widgets import BY_KEYS, configured
 
 _Key, _Held, _Standard = Qt.Key, Qt.KeyboardModifier, QKeySequence.StandardKey
 _Selecting = QItemSelectionModel.SelectionFlag
@@ -19,7 +19,6 @@ _ARROWS: dict[int, tuple[int, int]] = {
     _Key.Key_Right: (0, 1),
 }
 _ENTER, _TABS = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backtab)
-_BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _MOST_FITTED = 200
 
 
@@ -50,7 +49,7 @@ class SheetView(QTableView):
 
     def __init__(self, cells: TableModel) -> None:
         super().__init__(wordWrap=False)
-        configured(self, objectName="data table", accessibleName="Data table")
+        configured(self, objectName="data table", accessibleName="Data table", tabKeyNavigation=False)
         self.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         self.cells, self.names, self.numbers = cells, ColumnHeader(cells, self), RowHeader(cells, self)
         self.setHorizontalHeader(self.names)
@@ -180,7 +179,10 @@ class SheetView(QTableView):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         # Someone who is tabbing through the window carries on past the table, unless they start to work in it.
-        self.setTabKeyNavigation(event.reason() not in _BY_TAB)
+        if event.reason() in BY_KEYS:
+            self.setTabKeyNavigation(False)
+        elif event.reason() == Qt.FocusReason.MouseFocusReason:
+            self.setTabKeyNavigation(True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setTabKeyNavigation(True)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from workbench.ui.plots.plot import Plot
+from workbench.ui.widgets import BY_KEYS
 
 _WAYS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -11,6 +12,7 @@ _WAYS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+_INTERRUPTIONS = Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason
 _SMALL, _LARGE = 0.01, 0.1
 
 
@@ -22,14 +24,21 @@ class Arrows(QObject):
 
     def __init__(self, plot: Plot) -> None:
         super().__init__(plot)
-        self._plot = plot
+        self._plot, self._was_sought = plot, False
         plot.installEventFilter(self)
+
+    @property
+    def engaged(self) -> bool:
+        """A plot that has only inherited the focus must not take a presenter's clicks for drags."""
+        return self._was_sought and self._plot.hasFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent):
+            if event.reason() not in _INTERRUPTIONS:
+                self._was_sought = event.gotFocus() and event.reason() in BY_KEYS
             self.released.emit()
             self.focus_changed.emit()
-        if not isinstance(event, QKeyEvent) or event.key() not in _WAYS or not self._plot.hasFocus():
+        if not isinstance(event, QKeyEvent) or event.key() not in _WAYS or not self.engaged:
             return False
         if event.type() == QEvent.Type.KeyPress:
             figure, (across, up) = self._plot.figure, _WAYS[event.key()]
