@@ -30,7 +30,7 @@ from workbench.ui.application import Collector, application
 _READING_EVERY = 500
 _LEAST_READINGS = 10
 # Milliseconds after an action, and their weights. With None the next is already queued, as when typing ahead.
-_RESTS = [None, 0, 10, 100], [22, 10, 7, 1]
+_RESTS = [None, 0, 10, 100], [28, 6, 5, 1]
 
 
 class Run(QObject):
@@ -79,7 +79,8 @@ class Run(QObject):
                 pause(rest)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             watching.check_scene(self.user.controller)
-            if waits < 0.08 and watching.wait_for_answer(self.user) and waits < 0.025:
+            assert not self.user.controller.dragging, "a drag has outlasted the hand"
+            if waits < 0.06 and watching.wait_for_answer(self.user) and waits < 0.02:
                 self.compared += 1
                 watching.check_against_fresh_fit(self.user)
         except Exception as error:

@@ -108,7 +108,7 @@ class RandomUser(User):
 
     @_weight(6)
     def edit_the_form(self):
-        self.hands.work(self._front("setup"))
+        self.hands.work(self._front("setup")) if self.controller.analysis.form else self.edit_the_model()
 
     @_weight(4)
     def drag_a_slider(self):
@@ -245,4 +245,4 @@ class RandomUser(User):
 
     @_weight(0.2)
     def resize(self):
-        self.window.resize(*self.chance.choice([(1366, 740), (1024, 768), (800, 500)]))
+        self.window.resize(*self.chance.choice([(1366, 740), (1024, 600), (800, 500)]))
