@@ -18,6 +18,14 @@ def pytest_configure():
         raise pytest.UsageError(str(error)) from None
 
 
+@pytest.fixture(scope="session", autouse=True)
+def algebra_as_in_the_program():
+    from workbench.inference.solve import one_thread_of_algebra
+
+    with one_thread_of_algebra():
+        yield
+
+
 @pytest.fixture(scope="session")
 def qapp():
     from workbench.inference import engine

@@ -30,14 +30,14 @@ class Supplied:
 
 def distributions_in(text: str) -> list[str]:
     script = read_script(text)
-    return [script.source(line.number, line.statement.value.span) for line in script.lines if line.distribution]
+    return [script.right_side(line.number) for line in script.lines if line.distribution]
 
 
 def constants_in(text: str) -> dict[str, float]:
     """The names that are defined as plain numbers."""
     script = read_script(text)
     lines = (line for line in script.lines if not line.distribution)
-    sources = {str(line.statement.name): script.source(line.number, line.statement.value.span) for line in lines}
+    sources = {str(line.statement.name): script.right_side(line.number) for line in lines}
     return {name: float(source) for name, source in sources.items() if re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", source)}
 
 

@@ -36,7 +36,9 @@ def search_quantile(
     reached_at_once = cdf(np.broadcast_to(low, np.broadcast(low, probability).shape)) >= probability
     shape = reached_at_once.shape
     cuts = cuts or (63 if reached_at_once.size < 32 else 1)
-    below, above = (np.broadcast_to(_rank(end), shape).copy() for end in (low, high))
+    # A quarter of all doubles lie between 0 and 1, where no count does.
+    start = np.where((low == 0) & (high >= 1), 0.5, low) if discrete else low
+    below, above = (np.broadcast_to(_rank(end), shape).copy() for end in (start, high))
     steps = np.arange(1, cuts + 1, dtype=np.uint64).reshape(-1, *[1] * max(len(shape), 1))
     while True:
         open_range = np.floor(_number(above)) - np.floor(_number(below)) > 1 if discrete else above - below > 1

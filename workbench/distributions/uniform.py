@@ -67,6 +67,10 @@ class Flat(Bounded):
     def proper(self) -> bool:
         return False
 
+    @property
+    def is_unbounded(self) -> bool:
+        return self.support() == (BELOW_ALL, ABOVE_ALL)
+
     def log_density(self, x: Node) -> Node:
         return ZERO
 

@@ -19,7 +19,7 @@ from workbench.distributions import (
     Poisson,
     Uniform,
 )
-from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, ONE, ZERO, Distribution
+from workbench.distributions.base import ABOVE_ALL, ONE, ZERO, Distribution
 from workbench.expressions import functions as f
 from workbench.expressions import graph
 from workbench.expressions.graph import Node, constant, data
@@ -74,7 +74,7 @@ def _normal_mean(observations: tuple[Observation, ...], parameter: Node) -> Kern
 
 
 def _update_normal_mean(prior: Distribution, precision: float, mean: float) -> Update | None:
-    if isinstance(prior, Flat) and prior.support() == (BELOW_ALL, ABOVE_ALL) and precision > 0:
+    if isinstance(prior, Flat) and prior.is_unbounded and precision > 0:
         return Update(Normal(data(mean), data(precision**-0.5)), 1.0)
     if not isinstance(prior, Normal):
         return None

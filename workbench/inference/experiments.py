@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from workbench.distributions import Binomial, Flat, Multinomial, Normal, Poisson, Uniform
-from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, Distribution
+from workbench.distributions.base import Distribution
 from workbench.distributions.categorical import Classes
 from workbench.distributions.truncated import Censored
 from workbench.errors import InputError
@@ -20,6 +20,7 @@ from workbench.expressions.operations import Array
 from workbench.expressions.rows import take
 from workbench.inference.batches import likelihood_estimates
 from workbench.inference.conjugate import beta_counts, gamma_counts, is_itself
+from workbench.inference.marginals import tail_chances
 from workbench.inference.maxima import Curve
 from workbench.inference.prediction import has_predictors
 from workbench.language.model import Model
@@ -27,10 +28,6 @@ from workbench.phrases import counted
 
 _USUAL_SIZE = 10
 _FOR_COUNTS = {"score": "Score (Wilson)", "wald": "Wald", "exact": "Exact (Clopper-Pearson)"}
-
-
-def _tails(level: float) -> Array:
-    return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
 class Experiment:
@@ -110,7 +107,7 @@ class Measurements(Summed):
         return lambda values: -0.5 * ((values - samples) / self.error) ** 2
 
     def classical(self, samples: Array, truths: Array, level: float, interval: str) -> Array:
-        return np.hstack([samples, samples + self.error * special.ndtri(_tails(level))])
+        return np.hstack([samples, samples + self.error * special.ndtri(tail_chances(level))])
 
     def described(self, sample: Array) -> str:
         return counted(self.size, "value")
@@ -122,14 +119,14 @@ class Measurements(Summed):
         return np.asarray(special.ndtr((statistics - truth) / self.error))
 
     def data_weight(self, prior: Distribution) -> float | None:
-        if isinstance(prior, Flat) and prior.support() == (BELOW_ALL, ABOVE_ALL):
+        if isinstance(prior, Flat) and prior.is_unbounded:
             return 1.0
         return float(1 / (1 + (self.error / prior.scale.value) ** 2)) if isinstance(prior, Normal) else None
 
     def conjugate(self, prior: Any, samples: Array, level: float) -> Array:
         weight = self.data_weight(prior) or 0.0
         mean = samples + (1 - weight) * (prior.location.value - samples) if prior.proper else samples
-        return np.hstack([mean, mean + self.error * weight**0.5 * special.ndtri(_tails(level))])
+        return np.hstack([mean, mean + self.error * weight**0.5 * special.ndtri(tail_chances(level))])
 
 
 class Successes(Summed):
@@ -154,9 +151,9 @@ class Successes(Summed):
         return lambda values: special.xlogy(samples, values) + special.xlog1py(self.size - samples, -values)
 
     def classical(self, samples: Array, truths: Array, level: float, interval: str) -> Array:
-        size, best, z = self.size, samples / self.size, special.ndtri(_tails(level))
+        size, best, z = self.size, samples / self.size, special.ndtri(tail_chances(level))
         if interval == "exact":
-            ends = special.betaincinv(samples + np.arange(2), size - samples + np.arange(2)[::-1], _tails(level))
+            ends = special.betaincinv(samples + np.arange(2), size - samples + np.arange(2)[::-1], tail_chances(level))
             ends = np.where(np.isnan(ends), best, ends)
         elif interval == "wald":
             ends = best + z * np.sqrt(self.variance(best))
@@ -184,7 +181,7 @@ class Successes(Summed):
         counts = beta_counts(prior)
         assert counts
         a, b = counts[0] + samples, counts[1] + self.size - samples
-        return np.hstack([a / (a + b), special.betaincinv(a, b, _tails(level))])
+        return np.hstack([a / (a + b), special.betaincinv(a, b, tail_chances(level))])
 
 
 class Events(Summed):
@@ -203,9 +200,9 @@ class Events(Summed):
         return lambda values: special.xlogy(samples, values) - values * self.amount
 
     def classical(self, samples: Array, truths: Array, level: float, interval: str) -> Array:
-        z = special.ndtri(_tails(level))
+        z = special.ndtri(tail_chances(level))
         if interval == "exact":
-            ends = np.nan_to_num(special.gammaincinv(samples + np.arange(2), _tails(level)))
+            ends = np.nan_to_num(special.gammaincinv(samples + np.arange(2), tail_chances(level)))
         elif interval == "wald":
             ends = samples + z * np.sqrt(samples)
         else:
@@ -228,7 +225,9 @@ class Events(Summed):
         counts = gamma_counts(prior)
         assert counts
         shape = counts[0] + samples
-        return np.asarray(np.hstack([shape, special.gammaincinv(shape, _tails(level))]) / (counts[1] + self.amount))
+        return np.asarray(
+            np.hstack([shape, special.gammaincinv(shape, tail_chances(level))]) / (counts[1] + self.amount)
+        )
 
 
 class Rows(Experiment):

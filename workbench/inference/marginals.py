@@ -25,10 +25,16 @@ _KNOT_CHANCES = np.concatenate([[0], special.expit(np.sinh(np.linspace(-3.4, 3.4
 FAR, _FAR_SHARE = 1e60, 1e-3
 
 
+def tail_chances(level: float) -> Array:
+    """Those at the ends of an equal-tailed interval."""
+    return np.array([(1 - level) / 2, (1 + level) / 2])
+
+
 class Marginal:
     discrete = False
     error = 0.0
     """The Monte Carlo error of the mean."""
+    _latest_interval: tuple[float, Interval] | None = None
 
     @property
     def moments(self) -> tuple[float | None, float | None]:
@@ -96,8 +102,11 @@ class Marginal:
         return single_top(self.log_density, knots, self.log_density(knots), self.width)
 
     def equal_tailed(self, level: float) -> Interval:
-        low, high = self.quantile(np.array([(1 - level) / 2, (1 + level) / 2]))
-        return float(low), float(high)
+        # The sentence, the table and the plot all ask, and a quantile may take a search.
+        if (latest := self._latest_interval) is None or latest[0] != level:
+            low, high = self.quantile(tail_chances(level))
+            latest = self._latest_interval = level, (float(low), float(high))
+        return latest[1]
 
     def highest_density(self, level: float) -> list[Interval]:
         """The smallest region with this probability. It may be in several pieces."""

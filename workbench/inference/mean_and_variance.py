@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.distributions import Flat, Normal, StudentT
-from workbench.distributions.base import ABOVE_ALL, BELOW_ALL, ZERO, Distribution
+from workbench.distributions.base import ZERO, Distribution
 from workbench.expressions import functions as f
 from workbench.expressions.graph import Node, data
 from workbench.expressions.linear import as_power
@@ -65,7 +65,7 @@ def _in_roles(structure: Structure, mean: Parameter, spread: Parameter) -> _Shap
         factor, power = as_power(prior.scale, spread.node) or (ZERO, 0.0)
         centre, worth = prior.location, f.square(1 / factor)
         powers.add(power)
-    elif isinstance(prior, Flat) and prior.support() == (BELOW_ALL, ABOVE_ALL):
+    elif isinstance(prior, Flat) and prior.is_unbounded:
         centre = worth = ZERO
     else:
         return None

@@ -18,6 +18,7 @@ from workbench.inference.priors import informed, stated_prior
 from workbench.inference.sampling import HARMLESS_DIVERGENCES, wanted_ess
 from workbench.inference.tails import moments_by_poles, moments_by_tails
 from workbench.language.model import Model, Parameter, Quantity
+from workbench.phrases import counted
 
 _NAMES = {"nuts": "the No-U-Turn sampler", "metropolis": "random-walk Metropolis"}
 
@@ -31,7 +32,7 @@ class Sampled(Posterior):
         self, model: Model, chains: Chains, seed: int, weights: Array | None = None, preview: bool = False
     ) -> None:
         count, length, _ = chains.points.shape
-        super().__init__(model, f"{count} chain{'s' * (count > 1)} of {length:,} draws by {_NAMES[chains.sampler]}.")
+        super().__init__(model, f"{counted(count, 'chain')} of {length:,} draws by {_NAMES[chains.sampler]}.")
         self.method, self.chains, self.seed, self.weights, self.preview = chains.sampler, chains, seed, weights, preview
         self._facts: dict[Quantity, tuple[Range, int | None]] = {}
 

@@ -234,7 +234,7 @@ class RowScope(Scope):
         self.new_levels.update(own.columns)
         if line.distribution is None:
             return self.argument(line.number, line.statement.value)
-        written = line.distribution.inner[0] if line.distribution.name.endswith("Centred") else line.distribution
+        written = line.distribution.unwrapped
         if written.name == "Known":
             fresh = self.argument(line.number, written.arguments[0][1]).node
         elif own.labels and vector.node.operation != "variable":

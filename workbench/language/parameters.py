@@ -22,13 +22,13 @@ from workbench.language.grouping import Grouping
 from workbench.language.model import Parameter, Quantity
 from workbench.language.script import Line
 from workbench.language.syntax import Expression, did_you_mean, quoted
-from workbench.language.written import DATA_ONLY, Written
+from workbench.language.written import DATA_ONLY, HIERARCHY_FORMS, Written
 from workbench.phrases import listed
 
 
 def declare(context: Context, line: Line, written: Written) -> None:
     name, form = str(line.statement.name), None
-    if written.name in ("Centred", "NonCentred"):
+    if written.name in HIERARCHY_FORMS:
         form, written = written.name, written.inner[0]
     _check_not_for_data(context, line, written)
     shape = _shape(context, line.statement.target)

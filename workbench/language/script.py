@@ -97,6 +97,10 @@ class Script:
     def source(self, line: int, span: Span) -> str:
         return split_lines(self.text)[line - 1][span[0] : span[1]]
 
+    def right_side(self, line: int) -> str:
+        """What stands after the ~ or =, as it was typed."""
+        return self.source(line, self.line(line).statement.value.span)
+
     def rewritten(self, changes: Mapping[Place, str]) -> str:
         """The text with some parts replaced, and everything else as the user typed it."""
         lines = split_lines(self.text)

@@ -10,19 +10,19 @@ from workbench.language import hints
 from workbench.language.syntax import Call, Expression, Name, Span, bare
 
 FLAG = Domain("0 or 1", 0, 1, includes_ends=True, whole=True)
+HIERARCHY_FORMS = ("Centred", "NonCentred")
 # Each wraps one distribution, which the arguments listed here follow.
 WRAPPERS: dict[str, tuple[Field, ...]] = {
     "Truncated": (Field("lower", REAL), Field("upper", REAL)),
     "Censored": (Field("right", FLAG), Field("left", FLAG), Field("event", FLAG)),
     "Ordered": (),
-    "Centred": (),
-    "NonCentred": (),
+    **dict.fromkeys(HIERARCHY_FORMS, ()),
 }
 DISTRIBUTION_NAMES = (*FAMILIES, *WRAPPERS, "Mixture")
 MOST_WRAPPING = 5
 MOST_PARTS = 50
 DATA_ONLY = (*(family.__name__ for family in COUNTS), "Censored")
-PRIOR_ONLY = ("Flat", "Known", "Dirichlet", "Ordered", "Centred", "NonCentred")
+PRIOR_ONLY = ("Flat", "Known", "Dirichlet", "Ordered", *HIERARCHY_FORMS)
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Written:
         yield self
         for inner in self.inner:
             yield from inner.parts()
+
+    @property
+    def unwrapped(self) -> Written:
+        """Without Centred or NonCentred, which change only how it is sampled."""
+        return self.inner[0] if self.name in HIERARCHY_FORMS else self
 
     @property
     def depth(self) -> int:

@@ -12,7 +12,7 @@ from workbench.results.comparison.entry import StatedPrior
 
 
 def _source(script: Script, line: Line) -> str:
-    return "".join(script.source(line.number, line.statement.value.span).split())
+    return "".join(script.right_side(line.number).split())
 
 
 def _supplied(analysis: Analysis, script: Script) -> dict[int, Supplied]:
@@ -57,6 +57,6 @@ def default_lines(analysis: Analysis) -> str:
     for line in script.lines:
         given, statement = supplied.get(line.number), line.statement
         if not (given and given.key.startswith("data ")):
-            value = given.default if given else script.source(line.number, statement.value.span)
+            value = given.default if given else script.right_side(line.number)
             kept.append(f"{script.source(line.number, statement.target.span)} {statement.relation} {value}\n")
     return "".join(kept)

@@ -42,7 +42,7 @@ def _priors(script: Script, form: Form | None, columns: tuple[str, ...]) -> dict
     ]
     found = {}
     for line in lines:
-        prior = PinnedPrior(_name(line), script.source(line.number, line.statement.value.span))
+        prior = PinnedPrior(_name(line), script.right_side(line.number))
         own = supplied.get(line.number)
         found[line.number] = replace(prior, key=own.key, basis=own.basis) if own else prior
     return found

@@ -74,7 +74,7 @@ def _parts(script: Script, line: Line) -> tuple[Written, list[tuple[float, str]]
     assert line.distribution is not None
     mixture = mixture_in(line.distribution)
     if mixture is None:
-        whole = line.distribution.inner[0] if line.distribution.name.endswith("Centred") else line.distribution
+        whole = line.distribution.unwrapped
         return line.distribution, [(1.0, script.source(line.number, whole.span))]
     weights = controls_of(script, line.number, mixture)
     if len(weights) < len(mixture.inner):

@@ -16,8 +16,6 @@ from workbench.language.beliefs import Piece, belief_in, controls_of, handles_of
 from workbench.language.script import Control, Line, Script, read_script
 from workbench.language.written import Written, form_text
 
-FORMS = ("Centred", "NonCentred")
-
 
 def needed_range(script: Script, name: str | None) -> Domain:
     """The range that the name's uses as a whole argument demand."""
@@ -154,6 +152,6 @@ def with_family(
 def with_hierarchy_form(script: Script, line: Line, form: str | None) -> str:
     """Force the centred or the non-centred form, or with None leave it to the engine."""
     assert line.distribution is not None
-    inner = line.distribution.inner[0] if line.distribution.name in FORMS else line.distribution
+    inner = line.distribution.unwrapped
     text = script.source(line.number, inner.span)
     return script.rewritten({(line.number, line.distribution.span): f"{form}({text})" if form else text})

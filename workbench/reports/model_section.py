@@ -18,7 +18,7 @@ from workbench.reports.description import INK, WIDTH, Block, Formula, Paragraph,
 from workbench.reports.findings import Finding
 from workbench.reports.tables import bounded, row_name
 from workbench.results.answer import Sentence
-from workbench.results.beliefs import piece_text, share_text
+from workbench.results.beliefs import cases_text, piece_text
 from workbench.results.figures.marks import Grid
 from workbench.results.formulas.statements import model_latex
 from workbench.results.formulas.updates import MOST_STATEMENTS
@@ -105,9 +105,7 @@ def _meaning(script: Script, quantity: Quantity, named: Naming) -> str:
     if not stated.proper:
         return "flat: no allowed value is preferred to another"
     if isinstance(stated, Mixture):
-        pairs = zip(stated.weights, stated.components, strict=True)
-        cases = (f"{piece_text(part, named)} (a chance of {share_text(float(weight.value))})" for weight, part in pairs)
-        return ", or else ".join(cases)
+        return cases_text(stated, named)
     return "taken to be " * isinstance(stated, Known) + piece_text(stated, named)
 
 
@@ -116,7 +114,7 @@ def _priors(model: Model) -> Iterator[tuple[str, str, str]]:
     for each in (each for each in model.structure.quantities if each.prior):
         is_single = each.labels is None
         named = naming(model.structure, each.name) if is_single else titled(symbol_of(each.name), each.title)
-        written = script.source(each.line, script.line(each.line).statement.value.span)
+        written = script.right_side(each.line)
         yield row_name(named) + ", each" * (not is_single), written, _meaning(script, each, named)
 
 

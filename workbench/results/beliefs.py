@@ -31,6 +31,12 @@ def _limits_text(distribution: Distribution, named: Naming) -> str:
     return " or ".join(f"{side} {named.with_unit(number_text(end))}" for side, end in ends if np.isfinite(end))
 
 
+def cases_text(mixture: Mixture, named: Naming) -> str:
+    pairs = zip(mixture.weights, mixture.components, strict=True)
+    cases = (f"{piece_text(part, named)} (a chance of {share_text(float(weight.value))})" for weight, part in pairs)
+    return ", or else ".join(cases)
+
+
 def piece_text(distribution: Distribution, named: Naming) -> str:
     if isinstance(distribution, Known):
         return f"exactly {named.with_unit(number_text(float(distribution.value.value)))}"
@@ -48,9 +54,7 @@ def belief_text(distribution: Distribution, named: Naming, level: float = 0.95) 
     if isinstance(distribution, Known):
         return ""
     if isinstance(distribution, Mixture):
-        pairs = zip(distribution.weights, distribution.components, strict=True)
-        cases = [f"{piece_text(part, named)} (a chance of {share_text(float(weight.value))})" for weight, part in pairs]
-        return f"You believe that {named.symbol} is {', or else '.join(cases)}."
+        return f"You believe that {named.symbol} is {cases_text(distribution, named)}."
     limits = _limits_text(distribution, named)
     never = f" It cannot be {limits}." * bool(limits)
     return (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from workbench.data.table import UNSEEN, Table
 from workbench.inference.marginals import Marginal
 from workbench.inference.posterior import Posterior
+from workbench.phrases import counted
 from workbench.results.figures.curves import Shape, extent
 from workbench.results.figures.marks import Extent, Figure, Label, Line
 
@@ -56,7 +57,7 @@ class Play:
 def part_in_use(table: Table) -> str:
     """Such as "3 of 9 rows", or nothing if all have been played in."""
     unseen = table.excluded.get(UNSEEN)
-    return "" if unseen is None else f"{int(unseen.argmax()):,} of {table.rows:,} row{'s' * (table.rows > 1)}"
+    return "" if unseen is None else f"{int(unseen.argmax()):,} of {counted(table.rows, 'row')}"
 
 
 def with_ghost(figure: Figure, play: Play, name: str, now: Posterior) -> Figure:

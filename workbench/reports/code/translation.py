@@ -89,7 +89,7 @@ class _Translation:
             filled = np.flatnonzero(~np.any([np.zeros(graph.size(groups.rows), bool), *masks], axis=0))
             return replace(rows, positions=filled[np.unique(groups.rows.value[filled], return_index=True)[1]])
 
-        written = written.inner[0] if written.name in ("Centred", "NonCentred") else written
+        written = written.unwrapped
         law = Laws(formulas, self.ranges, rows, shape.grouping, one_row_of_each_group).law(written)
         name = self.names.claim(quantity.name)
         size = None if quantity.node.length is None else rows.size

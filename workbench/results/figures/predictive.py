@@ -7,7 +7,7 @@ import numpy as np
 from workbench.distributions import Multinomial
 from workbench.expressions.operations import Array
 from workbench.inference.draws import Draws, Points
-from workbench.inference.marginals import Marginal
+from workbench.inference.marginals import Marginal, tail_chances
 from workbench.inference.posterior import Posterior
 from workbench.inference.prediction import has_predictors, predictive, predictive_sketch
 from workbench.language.model import Observation, Structure, once_per_structure
@@ -131,7 +131,7 @@ def _counts_figure(
     chances = posterior.model.settled(observation.distribution, cloud.values).numbers()[0]
     chances = np.broadcast_to(chances, (len(cloud.weights), len(seen))).clip(0, 1)
     counts = np.random.default_rng(0).binomial(int(seen.sum()), chances)
-    tails = [(1 - view.level) / 2, (1 + view.level) / 2]
+    tails = tail_chances(view.level)
     low, high = np.quantile(counts, tails, axis=0, method="inverted_cdf", weights=cloud.weights)
     x = np.arange(1.0, len(seen) + 1)
     marks: dict[str, Mark] = {

@@ -84,7 +84,7 @@ class OtherPriors:
             text, line = script.rewritten(changes), varied[0].line
             if fitted := self._fit(text) if changes else posterior:
                 rival = read_script(text)
-                prior = f": {rival.source(line, rival.line(line).statement.value.span)}" * (len(varied) == 1)
+                prior = f": {rival.right_side(line)}" * (len(varied) == 1)
                 rows[words + (prior if len(prior) < 32 else "")] = fitted.marginal(focus), not changes
 
         regions = [np.array(view.region(marginal)) for marginal, _ in rows.values()]

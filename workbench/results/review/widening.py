@@ -66,8 +66,4 @@ def wider_priors(model: Model, parameters: Iterable[Parameter], factor: float) -
     """The text of each of these priors that can be widened, by its parameter's name."""
     changes = widened(model, parameters := list(parameters), factor)
     script, lines = read_script(model.script.rewritten(changes)), {line for line, _ in changes}
-    return {
-        each.name: script.source(each.line, script.line(each.line).statement.value.span)
-        for each in parameters
-        if each.line in lines
-    }
+    return {each.name: script.right_side(each.line) for each in parameters if each.line in lines}

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.data.findings import Findings
 from workbench.data.options import DELIMITERS, ReadOptions
+from workbench.phrases import counted
 from workbench.ui.widgets import Choice, configured, label, tip
 
 _GROUPS = {
@@ -129,5 +130,5 @@ def _values(option: str, findings: Findings) -> dict[Any, str]:
         word = "Row" if findings.sheets else "Line"
         return {0: "None"} | {number: f"{word} {number}" for number, line in findings.lines.items() if line.strip()}
     if option == "skip_end":
-        return {0: "Nothing"} | {rows: f"{rows} row{'s' * (rows > 1)}" for rows in range(1, _MOST_SKIPPED + 1)}
+        return {0: "Nothing"} | {rows: counted(rows, "row") for rows in range(1, _MOST_SKIPPED + 1)}
     return _VALUES[option]

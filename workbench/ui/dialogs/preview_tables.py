@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 from workbench.data.findings import Findings
 from workbench.data.stored_cells import STORED
 from workbench.data.table import Column, Table
+from workbench.phrases import counted
 from workbench.ui import theme
 from workbench.ui.widgets import configured, tip
 
@@ -140,4 +141,4 @@ class CellsModel(QAbstractTableModel):
 def _kind(column: Column) -> str:
     if column.levels is None:
         return f"numbers, {column.unit}" if column.unit else "numbers"
-    return f"{len(column.levels):,} label{'s' * (len(column.levels) != 1)}"
+    return counted(len(column.levels), "label")

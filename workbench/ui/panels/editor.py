@@ -135,7 +135,7 @@ class Editor(QPlainTextEdit):
         self._fit_gutter()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and is_undo_or_redo(event):
+        if is_undo_or_redo(event):
             return False
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
             self._highlighter.rehighlight()

@@ -94,7 +94,7 @@ class _Several(Field):
 class _Line(QLineEdit):
     def event(self, event: QEvent) -> bool:
         # Once the text is entered, undo belongs to the document.
-        passed = event.type() == QEvent.Type.ShortcutOverride and not self.isModified() and is_undo_or_redo(event)
+        passed = is_undo_or_redo(event) and not self.isModified()
         return not passed and super().event(event)
 
 

@@ -12,7 +12,7 @@ from workbench.ui.widgets import configured, is_undo_or_redo
 class _Pad(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         # Undo belongs to the document.
-        return not (event.type() == QEvent.Type.ShortcutOverride and is_undo_or_redo(event)) and super().event(event)
+        return not is_undo_or_redo(event) and super().event(event)
 
 
 class NotesPanel(Panel):

@@ -15,7 +15,7 @@ from workbench.distributions.location_scale import LocationScale
 from workbench.errors import InputError
 from workbench.language.beliefs import Piece, belief_in, stated_belief
 from workbench.language.script import read_script
-from workbench.language.written import Written
+from workbench.language.written import HIERARCHY_FORMS, Written
 from workbench.project import prior_pieces, priors
 from workbench.project.eliciting import Subject
 from workbench.ui.dialogs.belief import FAMILY_NAMES, BeliefDialog
@@ -24,7 +24,7 @@ from workbench.ui.widgets import Choice, configured, tip
 if TYPE_CHECKING:
     from workbench.ui.panels.prior_card import PriorCard
 
-_HIERARCHY_FORMS = {"": "Automatic", "Centred": "Centred", "NonCentred": "Non-centred"}
+_FORM_NAMES = {"": "Automatic", "Centred": "Centred", "NonCentred": "Non-centred"}
 
 
 class PieceControls(QObject):
@@ -52,10 +52,10 @@ class PieceControls(QObject):
         family.setToolTip(tip(own.help))
         family.chosen.connect(self._choose_family)
         if belief_in(script, line.number, part) is None:
-            if not issubclass(own, LocationScale) or line.distribution.name not in (part.name, *priors.FORMS):
+            if not issubclass(own, LocationScale) or line.distribution.name not in (part.name, *HIERARCHY_FORMS):
                 return [family]
             form = Choice(f"{self.name} sampling form", letters=7)
-            form.offer(_HIERARCHY_FORMS, line.distribution.name)
+            form.offer(_FORM_NAMES, line.distribution.name)
             form.setToolTip(tip("How the sampler moves through a hierarchy. It changes the speed, and not the model."))
             form.chosen.connect(self._choose_hierarchy_form)
             return [family, form]
