@@ -68,6 +68,7 @@ class Controller(Editing):
         """Those of the latest fit, whatever came of it."""
         self._previewing = self._building = self._rebuild = False
         self._position: tuple[str, Callable[[], str]] | None = None
+        self._dragged_text = ""
         self._running: Figures = {}
         self._countdown = Countdown()
         self._soon = QTimer(self, singleShot=True)
@@ -88,20 +89,23 @@ class Controller(Editing):
     def begin_drag(self) -> None:
         self.history.end_gesture()
         self._reviews.stop()
-        self.dragging = True
+        self.dragging, self._dragged_text = True, self.analysis.text
 
     def drag_to(self, label: str, text: Callable[[], str]) -> None:
         """A mouse reports far more often than a screen is drawn, so only the latest position becomes an edit."""
-        self._position = label, text
+        self._position = (label, text) if self.dragging else None
         if not self._previewing:
             self._take_position()
 
     def _take_position(self) -> None:
         position, self._position = self._position, None
         if position:
-            self.edit(position[0], text=position[1]())
+            self._dragged_text = position[1]()
+            self.edit(position[0], text=self._dragged_text)
 
     def end_drag(self) -> None:
+        if not self.dragging:
+            return
         self._take_position()
         self.history.end_gesture()
         self.dragging = False
@@ -117,6 +121,10 @@ class Controller(Editing):
         if switched := before.analysis.identity is not self.analysis.identity:
             # Another analysis's numbers are not even out of date.
             self.scene = self._result = self._fitted = None
+        if self.dragging and (switched or self.analysis.text != self._dragged_text):
+            # A key has changed the model under the hand, whose next move would put the old text back.
+            self.dragging, self._position = False, None
+            self.history.end_gesture()
         if not switched and before.inputs(before.analysis) == self.inputs:
             if (before.analysis.view, before.analysis.pins) != (self.view, self.analysis.pins):
                 self._build_scene()
@@ -248,6 +256,12 @@ class Controller(Editing):
     def _draw(self, build: Callable[[], object], show: Callable[[Any], None]) -> None:
         """One at a time: whatever is asked for meanwhile is built next, from the latest result and view."""
 
+        result = self._result
+
+        def failed(error: InputError) -> None:
+            if self._result is result and self._fitted == self.inputs:
+                self._failed(error)
+
         def then(finish: Callable[[Any], None]) -> Callable[[Any], None]:
             def finished(outcome: Any) -> None:
                 self._building = False
@@ -258,7 +272,7 @@ class Controller(Editing):
             return finished
 
         self._building = True
-        self._scenes.start(Task(lambda _, send: send(build()), then(show), then(self._failed)))
+        self._scenes.start(Task(lambda _, send: send(build()), then(show), then(failed)))
 
     def _show(self, scene: Scene, inputs: Inputs | None, asked: View) -> None:
         if scene.result is not self._result:
