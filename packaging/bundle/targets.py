@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from bundle.tools import PYTHON
 
 OLDEST_GLIBC = "2.34"
-OLDEST_MACOS = "14.0"
+OLDEST_MACOS = "15.0"
+# Qt 6.12 calls a colour function that wine 8 lacks, so it could not be tested, and its Mac wheel is built for macOS 26.
+_EARLIER_QT = {"pyside6-essentials": "6.11.3", "shiboken6": "6.11.3"}
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,7 @@ WINDOWS = Target(
     r"(api-ms-win-.*|(advapi|comctl|comdlg|crypt|gdi|imm|kernel|netapi|ole|oleaut|shell|user|ws2_|wtsapi)32|authz"
     r"|bcrypt(primitives)?|d3d(9|11|12)|dwmapi|dwrite|dxgi|icuuc|iphlpapi|mpr|ntdll|propsys|rpcrt4|setupapi|shlwapi"
     r"|uiautomationcore|userenv|uxtheme|version|winmm)\.dll|winspool\.drv",
-    # Qt 6.12 calls a colour function that wine 8 lacks, so a bundle with it could not be tested.
-    {"pyside6-essentials": "6.11.3", "shiboken6": "6.11.3"},
+    _EARLIER_QT,
 )
 MACOS = Target(
     "osx-arm64",
@@ -53,4 +54,5 @@ MACOS = Target(
     "python=3.14.4=*_cp314 bzip2=1.0.8 libexpat=2.7.5 libffi=3.5.2 liblzma=5.8.3 libmpdec=4.0.0 libzlib=1.3.2 "
     "openssl=3.6.2 zstd=1.5.7",
     r"/usr/lib/.*|/System/Library/.*",
+    _EARLIER_QT,
 )

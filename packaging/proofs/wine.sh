@@ -40,7 +40,7 @@ trap 'kill $manager; wineserver --kill || true' EXIT
 trap 'echo "FAILED at line $LINENO"' ERR
 (cd "$dist" && sha256sum --check ./*-windows-*.sha256)
 
-step "Supplying what Windows has and wine lacks: ICU, all of the C library, and fonts"
+step "Supplying what Windows has and wine lacks: ICU, random numbers for Rust, all of the C library, and fonts"
 windows wineboot --init
 wineserver --wait
 CONDA_OVERRIDE_WIN=10 micromamba create -qy -p "$PWD/parts" --platform win-64 --override-channels -c conda-forge \
@@ -48,8 +48,9 @@ CONDA_OVERRIDE_WIN=10 micromamba create -qy -p "$PWD/parts" --platform win-64 --
 unzip -q "$dist"/*-windows-portable.zip -d unpacked
 objdump -p unpacked/*/python/Lib/site-packages/PySide6/Qt6Core.dll |
   awk 'BEGIN { print "LIBRARY icuuc.dll\nEXPORTS" } $3 ~ /^(ucnv|UCNV)_/ { print $3 " = icuuc78." $3 "_78" }' >icuuc.def
-ld -m i386pep --shared -e 0 -o icuuc.dll icuuc.def
-cp --remove-destination icuuc.dll parts/Library/bin/icu{uc,dt}78.dll parts/ucrtbase.dll prefix/drive_c/windows/system32
+printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >bcryptprimitives.def
+for name in icuuc bcryptprimitives; do ld -m i386pep --shared -e 0 -o $name.dll $name.def; done
+cp --remove-destination ./*.dll parts/Library/bin/icu{uc,dt}78.dll parts/ucrtbase.dll prefix/drive_c/windows/system32
 cp /usr/share/fonts/truetype/dejavu/*.ttf prefix/drive_c/windows/Fonts
 WINEDLLOVERRIDES+=';ucrtbase=n,b'
 
