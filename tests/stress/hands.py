@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QGraphicsView,
     QLabel,
     QLineEdit,
     QMenu,
@@ -24,6 +23,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from tests.user import LEFT, pause
+from workbench.ui.plots.canvas import Canvas
 
 _NUMBERS = ["0", "1", "2", "3", "5", "12", "40", "0.5", "0.05", "0.9", "1.8", "-1", "-2.5", "90", "250"]
 _ODDITIES = [
@@ -66,7 +66,7 @@ class Hands:
             QSlider: self._slide,
             QTabBar: self._click_somewhere,
             QAbstractItemView: lambda view: self._click_somewhere(view.viewport()),
-            QGraphicsView: lambda view: self.drag(view.viewport()),
+            Canvas: self.drag,
             QLabel: self._follow,
         }
 
