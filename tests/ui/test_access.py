@@ -47,7 +47,7 @@ def is_control(widget):
     parent = widget.parentWidget()
     if isinstance(parent, CONTROLS) or not widget.isEnabled():
         return False
-    if isinstance(widget, QtWidgets.QTabBar) and not widget.count():
+    if isinstance(widget, QtWidgets.QTabBar) and widget.visibleRegion().isEmpty():
         # Qt keeps spare ones off the screen.
         return False
     if isinstance(parent, QToolBar) and parent.objectName() == "tools" and not isinstance(widget, QtWidgets.QTabBar):
@@ -76,8 +76,9 @@ def faults(surface, keys=("Tab",)):
         stops = reached(surface, key)
         # The arrows move within a group of radio buttons.
         missed = (each for each in controls if each not in stops and not isinstance(each, QtWidgets.QRadioButton))
-        found += [f"out of {key}'s reach: {each} {spoken_name(each)}" for each in missed]
-        found += [f"hidden, yet a stop: {each}" for each in stops - set(seen(surface, QWidget))]
+        # A Stop button may have gone meanwhile.
+        found += [f"out of {key}'s reach: {each} {spoken_name(each)}" for each in missed if each.isVisible()]
+        found += [f"hidden, yet a stop: {each}" for each in stops - {*controls, *seen(surface, QWidget)}]
     for widget in (*seen(surface, QLabel), *seen(surface, QComboBox), *seen(surface, QtWidgets.QCheckBox)):
         text = widget.currentText() if isinstance(widget, QComboBox) else widget.text()
         if JARGON.search(text := QTextDocumentFragment.fromHtml(text).toPlainText()) and widget.visibleRegion():
@@ -103,6 +104,7 @@ def test_every_panel(open_window):
             user.window.show_panel(name)
         user.settle()
         found += faults(user.window)
+    user.prompts.answers.append("discard")
     user.lesson("04-the-normal-mean")
     found += faults(user.window)
     assert not found
