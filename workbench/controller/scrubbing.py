@@ -47,7 +47,7 @@ class Scrubbing(QObject):
         scene = self._controller.scene
         if scene:
             return why_unplayable(scene.result.model.structure)
-        return "No observations to play yet." if self._controller.analysis.rows_seen is None else ""
+        return "There is no result to play yet." if self._controller.analysis.rows_seen is None else ""
 
     def step(self, by: int) -> None:
         """One step forward if `by` is positive, and otherwise one back."""

@@ -129,7 +129,9 @@ QTableView QLineEdit { border-radius: 0; padding: 0 2px; }
 QHeaderView::section, QTableCornerButton::section {
     background: @panel; color: @muted; border: none; border-bottom: 1px solid @faint; padding: 3px 6px;
 }
-QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; width: 12px; height: 12px; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
+    border: 1px solid @muted; border-radius: 2px; width: 12px; height: 12px;
+}
 QSlider::groove:horizontal { height: 4px; border-radius: 2px; background: @faint; }
 QSlider::handle:horizontal { width: 14px; margin: -5px 0; border-radius: 7px; background: @prior; }
 QSlider[look="rows"]::handle:horizontal { background: @posterior; }

@@ -245,7 +245,7 @@ def effect_figure(
 def framed(effect: Effect, marks: dict[str, Mark], y_range: tuple[float, float], level: float, singles: bool) -> Figure:
     outcome = outcome_naming(effect.structure, effect.observation)
     average = "chance" if effect.is_share else "average"
-    inner, outer = ("Bars", "Thin lines") if effect.levels else ("Dark band" if singles else "Band", "Light band")
+    inner, outer = ("Bars", "Thin lines") if effect.levels else ("Inner band" if singles else "Band", "Outer band")
     caption = f"{inner}: {level_text(level)} interval for the {average}." + f" {outer}: for one new case." * singles
     classes = {} if effect.is_share else class_names(effect.structure, effect.observation)
     every = -(-sum(len(each[:14]) + 3 for each in effect.levels) // 90) or 1

@@ -1,6 +1,6 @@
 """Ask a question of the fitted model, and see its answer while filling it in."""
 
-from itertools import islice
+from itertools import islice, pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -62,7 +62,7 @@ class AskDialog(QDialog):
         ]
         self._and, self._hint = label("and"), label(look="muted")
         self._cells: dict[str, QComboBox | QLineEdit] = {}
-        self._place = QScrollArea(widgetResizable=True)
+        self._place = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         self._preview, self._refusal = label(name="ask preview", wraps=True), Complaint("ask refusal")
         self._preview.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
@@ -145,6 +145,9 @@ class AskDialog(QDialog):
         for name, field in self._cells.items():
             fields.addRow(label(name), field)
         self._place.setWidget(content)
+        # Made last, they would otherwise come after the buttons.
+        for earlier, later in pairwise([self._outcome, *self._cells.values()]):
+            self.setTabOrder(earlier, later)
         self._place.setFixedHeight(min(content.sizeHint().height() + 2, 220))
 
     def _cell(self, predictor: Predictor, given: str | None) -> QComboBox | QLineEdit:

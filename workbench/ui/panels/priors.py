@@ -74,7 +74,9 @@ class PriorsPanel(Panel):
         # Constants and the data's settings are not priors, so they come after them.
         lines.sort(key=lambda line: line.distribution is None or line.number in observed)
         # A card lives for as long as its controls do, so a slider is never taken from under the hand.
-        wanted = {card_key(script, line, line.number in observed): line for line in lines[:_MOST_CARDS]}
+        # Another analysis gets cards of its own, whose sliders are laid around its own values.
+        owner = document.analysis.identity
+        wanted = {(owner, card_key(script, line, line.number in observed)): line for line in lines[:_MOST_CARDS]}
         focused = self.focusWidget()
         in_hand = focused.objectName() if focused and focused.hasFocus() else ""
         for key in self.cards.keys() - wanted.keys():
