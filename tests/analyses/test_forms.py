@@ -43,6 +43,8 @@ def test_a_kind_has_an_example_that_runs_from_the_command_line_and_a_page_for_ev
     assert main(["analyse", kind, "--data", data, "--json", "--set", *settings]) == 0
     assert "95% probability" in json.loads(capsys.readouterr().out)["answer"]
     page = (files("workbench.manual") / "analyses" / f"{kind}.md").read_text(encoding="utf-8")
+    if "analyses.md#the-t-test" in page:
+        page += (files("workbench.manual") / "analyses.md").read_text(encoding="utf-8").split("### The t-test")[1]
     assert [each.name for each in kinds()[kind].settings()[1:] if f"`{each.name}`" not in page] == []
 
 
