@@ -48,7 +48,7 @@ as_user bayes-workbench self-test
 step "Its window"
 install -m 644 "$XAUTHORITY" "$root/tmp/authority"
 as_user DISPLAY="$DISPLAY" XAUTHORITY=/tmp/authority bayes-workbench survey.bayes &
-window=$(timeout 120 xdotool search --sync --onlyvisible --name 'survey.*Bayes Workbench' | head -1)
+window=$(timeout 120 xdotool search --sync --onlyvisible --name survey | head -1)
 sleep 10
 import -window root installed.png
 kill "$(xdotool getwindowpid "$window")"

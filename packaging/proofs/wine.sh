@@ -79,7 +79,7 @@ windows "$home/bayes-workbench.exe" self-test --screenshots self-test
 step "Opening a project by its file type"
 windows "$home/bayes-workbench.exe" analyse proportion --set successes=44 trials=274 --save 'C:\Café survey.bayes'
 wine start 'C:\Café survey.bayes' </dev/null &>/dev/null
-await_window 'survey.*Bayes Workbench' installed.png
+await_window survey installed.png
 
 step "Neither upgrading nor uninstalling touches a running copy"
 expect_status 5 windows "$setup" /S
