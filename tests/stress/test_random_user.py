@@ -4,7 +4,8 @@ import sys
 import weakref
 from pathlib import Path
 
-from shiboken6 import delete
+from PySide6.QtWidgets import QSpacerItem, QWidgetItem
+from shiboken6 import delete, getAllValidWrappers
 
 from tests.stress.memory import growing
 from workbench.ui import application
@@ -46,6 +47,11 @@ def test_a_steady_leak_is_told_from_a_cache_that_fills():
     level = {"resident MB": 500, "Python objects": 9000, "threads": 15, "graph nodes": 900}
     readings = [level | {"Qt objects": 2000 + 100 * each, "LLVM modules": min(12 * each, 48)} for each in range(20)]
     assert growing(readings) == ["Qt objects"]
+
+
+def test_tab_leaves_no_wrapper_that_could_outlive_its_layout_item(open_window):
+    assert open_window().window.focusNextPrevChild(True)
+    assert not [each for each in getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)]
 
 
 def test_garbage_that_was_frozen_with_an_import_is_freed_in_a_lull(qapp, monkeypatch):

@@ -18,9 +18,15 @@ _BY_KEYS = Qt.WidgetAttribute.WA_KeyboardFocusChange
 _Reason = Qt.FocusReason
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count())) if layout else ()):
-        yield from [widget] if (widget := item.widget()) else _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps its wrapper of an item that Qt has deleted, which then corrupts memory."""
+    if layout is None:
+        return
+    inner = (each for each in layout.children() if isinstance(each, QLayout))
+    parts: list[QWidget | QLayout] = [*widgets, *inner]
+    places = {layout.indexOf(part): part for part in parts}
+    for part in (places[place] for place in sorted(places) if place >= 0):
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
 
 
 def _stops(widget: QWidget) -> Iterator[QWidget]:
@@ -30,8 +36,8 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
     is_blank = isinstance(widget, QLabel) and not widget.text()
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy() and not is_blank:
         yield widget
-    children = (each for each in widget.children() if isinstance(each, QWidget) and not each.isWindow())
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
+    children = [each for each in widget.children() if isinstance(each, QWidget) and not each.isWindow()]
+    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *children]):
         yield from _stops(child)
 
 
