@@ -113,7 +113,7 @@ class Measured(Plan):
         if not allowed or factor.log_value is None:
             return factor
         remark = f"Unlike the estimate, it does not allow for {' or '.join(allowed)}."
-        return replace(factor, remark=f"{factor.remark} {remark}")
+        return replace(factor, remark=f"{factor.remark} {remark}", caution=remark)
 
     @cached_property
     def drawn(self) -> Rows:

@@ -22,6 +22,8 @@ class BayesFactor:
     width_label: str = ""
     widest: float = math.inf
     """The most that the width can be."""
+    caution: str = ""
+    """The part of the remark that must be read with the value, where the rest may be folded away."""
 
     @property
     def sentence(self) -> str:

@@ -129,7 +129,8 @@ class AnswerPanel(ResultPanel):
         self.factor.setToolTip(tip(remark))
         disclosure = link("remark", "Less" if self._shows_remark else "Which prior?") * bool(remark)
         heading = "<b>Bayes factor.</b> " if factor and factor.log_value is not None else ""
-        small_print = f'<span style="color: {muted}">{html.escape(remark) * self._shows_remark}</span>'
+        said = remark if self._shows_remark else factor.caution if factor and remark else ""
+        small_print = f'<span style="color: {muted}">{html.escape(said)}</span>'
         offered = [PLOT] * bool(scene.comparison)
         offered += [name for name, each in scene.result.exhibits.items() if not each.about_priors]
         links = (link(str(list(scene.exhibits).index(name)), scene.exhibits[name].title) for name in offered)

@@ -10,7 +10,7 @@ from workbench.expressions.operations import Array
 # In lines of text, the nearest first. Up is preferred, since labels stand above their curves.
 _STEPS = np.array(
     sorted(
-        product((0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.5, -3.5, 5, -5), np.arange(-4, 1, 0.5)),
+        product((0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.5, -3.5, 5, -5, 7, -7), np.arange(-4, 1, 0.5)),
         key=lambda step: np.hypot(0.4 * step[0], step[1] * (2 if step[1] > 0 else 1)),
     )
 )
