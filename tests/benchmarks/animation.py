@@ -29,7 +29,7 @@ class Paints(QObject):
     def __init__(self, panel):
         super().__init__(panel)
         self.player, self.times, self._last = panel.player, [], None
-        panel.plots[0].view.installEventFilter(self)
+        panel.plots[0].view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint and self.player.frame is not self._last:

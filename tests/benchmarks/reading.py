@@ -45,7 +45,7 @@ def in_window(path):
         user = User("midge-wings", Path(home))
         pause(1500)
         before, watch, began = user.controller.document.sheet, Watch(user), time.perf_counter()
-        user.panel("posterior").plot.view.removeEventFilter(watch)
+        user.panel("posterior").plot.view.viewport().removeEventFilter(watch)
         user.prompts.answers += [path, accept]
         user.command("Open")
         wait_until(lambda: user.controller.document.sheet is not before)

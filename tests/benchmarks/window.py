@@ -77,7 +77,7 @@ class Watch(QObject):
         super().__init__(user.window)
         self.user, self.frames, self.shown, self.longest, self.last = user, 0, None, 0.0, time.perf_counter()
         self.veils, self.axes = 0, set()
-        user.panel("posterior").plot.view.installEventFilter(self)
+        user.panel("posterior").plot.view.viewport().installEventFilter(self)
         QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self.beat).start()
 
     def beat(self):

@@ -5,7 +5,7 @@ import sys
 
 from workbench import __version__
 
-_LIBRARIES = ("PySide6-Essentials", "numpy", "scipy", "numba", "llvmlite")
+_LIBRARIES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "numba", "llvmlite")
 
 
 def program_version() -> str:

@@ -11,10 +11,11 @@ from types import FunctionType
 from typing import Any
 
 from PySide6.QtCore import QObject, QSize
+from PySide6.QtWidgets import QGraphicsItem
 
 _CALLED_BY_QT = re.compile(r"\w+Event|event|eventFilter|paint\w*|data|headerData|sizeHint|minimumSizeHint")
 _AFTER_A_FAULT = {
-    **dict.fromkeys(("event", "eventFilter", "viewportEvent", "editorEvent"), False),
+    **dict.fromkeys(("event", "eventFilter", "viewportEvent", "sceneEvent", "editorEvent"), False),
     **dict.fromkeys(("sizeHint", "minimumSizeHint"), QSize()),
 }
 
@@ -41,8 +42,9 @@ def _shield(kind: type) -> None:
 @cache
 def shield_overrides() -> None:
     """In every Qt class written in Python, whether it is defined already or later."""
-    kinds: list[Any] = [QObject]
-    kinds[0].__init_subclass__ = classmethod(_shield)
+    kinds: list[Any] = [QObject, QGraphicsItem]
+    for root in kinds:
+        root.__init_subclass__ = classmethod(_shield)
     while kinds:
         _shield(kind := kinds.pop())
         kinds += kind.__subclasses__()

@@ -64,12 +64,12 @@ class Grips(QObject):
             on_the_left = lines[0] - left > right - lines[-1]
             overlay.append(Label(lines[0 if on_the_left else -1], top, note, "muted", (float(on_the_left), 0.0)))
         self.plot.notes = overlay
-        self.plot.view.overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
+        overlay = [*overlay, Dots(dots[:, 0], dots[:, 1], "prior", 14, hollow=True)]
         if grips and self._arrows.engaged:
             grip = grips[self._chosen % len(grips)]
             x, y = np.clip([grip.x], left, right), np.array([top / 2 if grip.y is None else grip.y])
-            self.plot.view.overlay += [Dots(x, y, "data", 7), Label(right, top, _HINT, "muted", (1.0, -0.8))]
-        self.plot.view.update()
+            overlay += [Dots(x, y, "data", 7), Label(right, top, _HINT, "muted", (1.0, -0.8))]
+        self.plot.view.show_overlay(overlay)
 
     def _nudge(self, across: float, up: float) -> None:
         """A key that is held down makes one drag."""

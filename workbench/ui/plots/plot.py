@@ -98,8 +98,7 @@ class Plot(QWidget):
         self.title.setText(figure.title)
         self.title.setVisible(bool(figure.title))
         self.caption.say(figure.caption)
-        self.view.figure = figure
-        self.view.update()
+        self.view.show_figure(figure)
 
     def _describe(self) -> None:
         self.setAccessibleDescription(description(self.whole_figure))
