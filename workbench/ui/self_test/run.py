@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from workbench.inference import engine
+from workbench.inference.job import Job
 from workbench.inference.solve import one_thread_of_algebra
 from workbench.phrases import counted
 from workbench.ui.application import Collector, application
@@ -17,6 +18,8 @@ def run_checks(screenshots: Path | None) -> int:
     gc.disable()
     Collector(application())
     engine.compile_in_background()
+    # The compile yields to all other work, so on a busy machine it could outlast any check's patience.
+    engine.wait_until_ready(Job())
     with one_thread_of_algebra(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         bench = Bench(Path(home), screenshots)
         # Qt would only print an exception in a slot, and carry on.
