@@ -14,6 +14,8 @@ from workbench.ui.widgets import NumberField, configured
 _STEPS = 1000
 _HANDLE = 14
 _LOG_REACH = math.log(20)
+# So that the distance between the ends never overflows.
+_FURTHEST = 1e300
 
 
 class _Slider(QSlider):
@@ -68,7 +70,7 @@ class PriorSlider(QObject):
         elif self._logarithmic and value <= 0:
             self._ends = self._ends or (-_LOG_REACH, _LOG_REACH)
         else:
-            reach = _LOG_REACH if self._logarithmic else max(4 * spread, 1e-12 * abs(value))
+            reach = _LOG_REACH if self._logarithmic else max(min(4 * spread, _FURTHEST), 1e-12 * abs(value))
             low, high = self._ends or (at, at)
             if not (
                 low + 0.02 * (high - low) < at < high - 0.02 * (high - low) and reach / 4 < high - low < 16 * reach
