@@ -52,6 +52,14 @@ def usable(widget):
     return isValid(widget) and widget.isVisible() and widget.isEnabled()
 
 
+def _usable_inside(parent):
+    """`findChildren` would tie a wrapper of each of Qt's own widgets to `parent` for good, and so seem a leak."""
+    for child in parent.children():
+        if isinstance(child, QWidget) and usable(child):
+            yield child
+            yield from _usable_inside(child)
+
+
 class Hands:
     def __init__(self, chance, note):
         self.chance, self.note = chance, note
@@ -78,14 +86,12 @@ class Hands:
     def point(self, widget):
         return QPoint(self.chance.randint(0, widget.width()), self.chance.randint(0, widget.height()))
 
-    def work(self, parent, kinds=None):
+    def work(self, parent):
         """One of the controls inside `parent`."""
         found = [
             each
-            for each in parent.findChildren(QWidget)
-            if isinstance(each, kinds or tuple(self._ways))
-            and usable(each)
-            and (not isinstance(each, QLabel) or _LINK.search(each.text()))
+            for each in _usable_inside(parent)
+            if isinstance(each, tuple(self._ways)) and (not isinstance(each, QLabel) or _LINK.search(each.text()))
         ]
         if found:
             widget = self.chance.choice(found)
