@@ -46,7 +46,9 @@ class ScriptedPrompts:
 def pause(milliseconds):
     # Unlike QTest.qWait, an event loop lets go of the GIL.
     loop = QEventLoop()
-    timer = QTimer(timerType=Qt.TimerType.PreciseTimer, timeout=loop.quit)
+    # PySide never frees a connection that is made by a constructor's keyword.
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
     timer.start(milliseconds)
     loop.exec()
 

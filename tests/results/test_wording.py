@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from workbench.results.wording import percent, rounded, symbol_of
@@ -13,6 +14,7 @@ from workbench.results.wording import percent, rounded, symbol_of
         (2.4321e-9, 5e-11, "2.43e-09"),
         (1e-302, 1e-15, "0"),
         (0.13, 0, "0.13"),
+        (np.float64(0.5), 1e-310, "0.5000000000000000"),
     ],
 )
 def test_a_number_has_the_digits_that_its_resolution_supports(value, resolution, text):

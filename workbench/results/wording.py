@@ -33,13 +33,13 @@ def rounded(value: float, resolution: float) -> str:
     if abs(value) >= 1e13 or (place < -6 and abs(value) < 1e-4):
         digits = math.floor(math.log10(abs(value))) - place if value else -1
         return f"{value:.{min(digits, 15)}e}" if digits >= 0 else "0"
-    text = f"{round(value, -place) + 0.0:,.{min(max(-place, 0), 16)}f}"
+    text = f"{round(float(value), -place) + 0.0:,.{min(max(-place, 0), 16)}f}"
     return text if abs(value) >= 1e4 else text.replace(",", "")
 
 
 def tidy(value: float, resolution: float) -> float:
     """Without the digits that a hand on a mouse cannot mean."""
-    return round(value, -math.floor(math.log10(resolution))) + 0.0 if 0 < resolution < math.inf else value
+    return round(float(value), -math.floor(math.log10(resolution))) + 0.0 if 0 < resolution < math.inf else value
 
 
 def fine_resolution(marginal: Marginal) -> float:
