@@ -73,6 +73,9 @@ class User:
         self.settle()
 
     def leave(self):
+        # Qt would remember a button that is still down, into the next test.
+        for button in QGuiApplication.mouseButtons():
+            QTest.mouseRelease(self.window, button)
         self.window.leave()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

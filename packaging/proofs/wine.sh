@@ -78,6 +78,10 @@ windows "$home/bayes-workbench.exe" self-test --screenshots self-test
 
 step "Opening a project by its file type"
 windows "$home/bayes-workbench.exe" analyse proportion --set successes=44 trials=274 --save 'C:\Café survey.bayes'
+# Windows merges the user's file types with the machine's, and wine 8 reads only the machine's.
+for key in .bayes BayesWorkbench.Project; do
+  windows reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f
+done
 wine start 'C:\Café survey.bayes' </dev/null &>/dev/null
 await_window survey installed.png
 

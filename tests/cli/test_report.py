@@ -49,7 +49,7 @@ def test_the_methods_say_only_what_was_done(reported, method, said, unsaid):
 
 def test_rows_that_are_not_used_are_accounted_for(reported):
     text = reported(sheet=replace(SHEET, filter="y < 3", switched_off=frozenset({0})))
-    for words in ("keeps the rows where y < 3", "Row 1 is switched off", "Row 3 is left out by the filter"):
+    for words in ("kept the rows where y < 3", "Row 1 is switched off", "Row 3 is left out by the filter"):
         assert words in text
     assert "y 3 mean 2.000, sd 0.500, from 1.5 to 2.5" in text
     text = reported(rows_seen=2)

@@ -81,7 +81,7 @@ def test_a_play_goes_on_past_a_step_with_no_posterior(open_window):
 def test_typed_counts_say_why_they_cannot_be_played(open_window):
     user = open_window(document("mu ~ Normal(0, 1)"))
     user.start("proportion", trials="9", successes="6")
-    assert "no order" in user.read("nothing to play")
+    assert "one row for each case" in user.read("nothing to play")
 
 
 def test_learning_is_worked_out_only_once_it_is_shown(open_window):

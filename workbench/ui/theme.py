@@ -101,7 +101,7 @@ def palette() -> QPalette:
 
 
 _STYLE = """
-QMainWindow::separator { background: @ground; width: 7px; height: 7px; }
+QMainWindow::separator { background: @ground; width: 6px; height: 6px; }
 QMenuBar { border: none; }
 QToolBar { border: none; border-bottom: 1px solid @border; padding: 3px 6px; spacing: 6px; }
 QToolBar#banner { background: @selection; padding: 4px 10px; }
