@@ -25,7 +25,7 @@ _SLOW = 2000
 class Ascent(Demonstration):
     name, title = "ascent", "Gradient ascent to the MAP"
     help_page = "gradient-ascent"
-    speeds = (1, 3, 10, 30, 300, 1000)
+    speeds = (1, 3, 10, 30, 300)
     long_run = 10_000
 
     def begin(self, job: Job) -> None:
