@@ -20,6 +20,9 @@ def clear_of_curves(area: QRectF, obstacles: Array, taken: list[QRectF], room: Q
     """The nearest free place, if there is one close by. Each obstacle is a left, top, right and bottom."""
     obstacles = np.vstack([obstacles, *(each.getCoords() for each in taken)])  # type: ignore[list-item]
     inked = np.array(area.adjusted(2, 1, -2, -1).getCoords())
+    if room.contains(area) and not _overlaps(inked[None], obstacles).any():
+        # The usual case, which every frame of a drag pays for.
+        return area
     places = inked + np.tile(_STEPS * area.height(), 2)
     reach = np.concatenate([places[:, :2].min(axis=0), places[:, 2:].max(axis=0)])
     near = obstacles[_overlaps(reach[None], obstacles)[0]]
